@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 from pathlib import Path
 
 import click
@@ -88,10 +89,17 @@ def note_fixed_rankings(study: Study) -> None:
         note("The fixed rankings hold in `rank`, `typology` and `simulate`. These weights are free of them.")
 
 
-def load_model(file: str, overrides: Overrides, distribution: str | None = None) -> Model:
-    """For commands that take one model: a sweep's first, with a note if the others' candidates differ."""
+def load_model(
+    file: str,
+    overrides: Overrides,
+    distribution: str | None = None,
+    used: Callable[[Model], object] = attrgetter("theory"),
+) -> Model:
+    """For commands that take one model: a sweep's first, with a note if the others differ in what is
+    `used`.
+    """
     study = load_study(file, overrides, distribution)
-    if study.distinct_runs(lambda run: (run.space, run.patterns))[1:]:
+    if study.distinct_runs(used)[1:]:
         note(
             f"Using the first run of the sweep: {params_text(study.model.params)}. Choose another with --set."
         )

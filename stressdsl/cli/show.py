@@ -16,6 +16,7 @@ from stressdsl.language.modules import locate, read_source
 @set_option
 def command(file: str, resolved: bool, overrides: dict[str, str]) -> None:
     """Print FILE, which may be a bundled one's name. Redirect the output to get a copy to edit."""
-    click.echo(
-        load_model(file, overrides) if resolved or overrides else read_source(locate(file)).text, nl=False
-    )
+    if resolved or overrides:
+        click.echo(load_model(file, overrides, used=lambda run: run), nl=False)
+    else:
+        click.echo(read_source(locate(file)).text, nl=False)

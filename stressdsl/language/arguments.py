@@ -124,17 +124,8 @@ def takes_model(
     """For a function of one model. A sweep is refused unless every run gives the same answer."""
 
     def over_runs(given: Studied, *rest: Any, **options: Any) -> T:
-        study = as_study(given)
-        params = study.model.names.declared("param")
-        first, *others = study.distinct_runs(
-            lambda run: (
-                run.space,
-                run.frequencies,
-                run.patterns,
-                run.plan.observed,
-                list(map(run.params.get, params)),
-            )
-        )
+        # A declaration that takes no part may still be asked about, and may use a parameter.
+        first, *others = as_study(given).distinct_runs(lambda run: (run.theory, run.names.params()))
         answer = function(first, *rest, **options)
         if any(function(other, *rest, **options) != answer for other in others):
             raise StressError(

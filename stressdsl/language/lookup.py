@@ -38,6 +38,9 @@ class Lookup:
     def declared(self, kind: Kind) -> list[str]:
         return self._resolver.scope.names(kind)
 
+    def params(self) -> dict[str, str]:
+        return {name: value.label() for name, value in self._resolver.set_params.items()}
+
     def surveys(self) -> dict[str, tuple[Observation, ...]]:
         found = {}
         for name in self.declared("counts"):

@@ -122,6 +122,9 @@ class Names(Protocol):
     def declared(self, kind: Kind) -> list[str]:
         """Every name of that kind."""
 
+    def params(self) -> dict[str, str]:
+        """The value of each `param` that a sweep or an override sets."""
+
     def surveys(self) -> dict[str, tuple[Observation, ...]]:
         """Each `counts` declaration that counts only the model's patterns."""
 
@@ -187,6 +190,12 @@ class Model:
     @property
     def constraints(self) -> tuple[str, ...]:
         return self.space.constraint_names
+
+    @property
+    def theory(self) -> tuple[object, ...]:
+        """All but how learners learn. Runs with the same theory give the same answer to any analysis."""
+        observed, fixed = self.plan.observed, self.learner.fixed_rankings
+        return self.space, self.frequencies, self.patterns, self.grammars, observed, fixed
 
     @property
     def every_pattern_teaches(self) -> bool:

@@ -19,8 +19,8 @@ SELECTIONS = ("con", "patterns", "teachers")
 class OverriddenFile:
     def __init__(self, module: Module, overrides: Mapping[str, tuple[Span, Node]]):
         """An override has the place where it is named, and its value."""
-        self._params: dict[str, Value] = {}
-        self.scope = Scope(module, self._params, {})
+        self.set_params: dict[str, Value] = {}
+        self.scope = Scope(module, self.set_params, {})
         self.types = syllable_types(self.scope)
         self.settings_by_block = {block: list(SETTINGS[block]) for block in BLOCKS}
         self.settings_by_block["words"] += [name for name in features_of(self.types) if name != "heavy"]
@@ -44,7 +44,7 @@ class OverriddenFile:
             for own, (place, node) in self.bundles[name][value.node.text].items():
                 self._override(own, place, Value(node, self.scope))
         elif name in self.scope.param_names():
-            self._params[name] = value
+            self.set_params[name] = value
         elif owners or name in SELECTIONS:
             self._by_block[owners[0] if owners else ""][key] = value
         elif block in ("", "table") and key in SETTINGS["table"]:
@@ -65,7 +65,7 @@ class OverriddenFile:
     def _overrides_outside(self, *blocks: str) -> Hashable:
         """The same for two runs that differ only in the settings of these blocks."""
         given = {block: values for block, values in self._by_block.items() if block not in blocks}
-        given["param"] = self._params
+        given["param"] = self.set_params
         return tuple(
             (block, key, value.node) for block, values in given.items() for key, value in values.items()
         )

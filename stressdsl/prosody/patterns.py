@@ -80,8 +80,9 @@ class Recipe:
     def derivation(self, word: str) -> Iterator[tuple[Instruction, Outcomes]]:
         """Each instruction that applies to the word, and what the word then looks like."""
         outcomes: Outcomes = []
+        length = len(shape_of(word) if isinstance(self.space, StressSpace) else word)
         for instruction in self.instructions:
-            if instruction.lengths is None or len(word) in instruction.lengths:
+            if instruction.lengths is None or length in instruction.lengths:
                 outcomes = self._follow(instruction, word, outcomes)
                 yield instruction, outcomes
 

@@ -231,7 +231,7 @@ class _Verdicts:
         self._lock = threading.Lock()
 
     def of(self, model: Model) -> dict[str, bool | None]:
-        key = model.learner.grammar, model.space, model.patterns, model.teachers
+        key = model.learner.grammar, model.learner.fixed_rankings, model.space, model.patterns, model.teachers
         with self._lock:
             for other, verdicts in self._known:
                 if other == key:

@@ -86,3 +86,36 @@ def test_an_impossible_power_is_refused_before_the_work(simulate):
 )
 def test_common_slips_get_advice(simulate, text, advice):
     assert advice in simulate(text).stderr
+
+
+def test_each_run_is_judged_under_its_own_fixed_ranking():
+    study = stressdsl.loads("""
+        words { syllables = 2 }; gen { stresses = 1 }
+        constraint L = align primary left; constraint R = align primary right
+        pattern First { primary 1 from left }
+        param high = L; param low = R; always high >> low
+        sweep order in { Usual: {high: L, low: R}, Reversed: {high: R, low: L} }
+        learner { grammar = stochastic_ot; data = 1 }""")
+    found = stressdsl.simulate(study, seed=1, trials=1)
+    assert [run.representable["First"] for run in found.runs] == [True, False]
+
+
+def test_a_parameter_set_by_a_named_sweep_is_not_cut_to_its_first_value():
+    study = stressdsl.loads(
+        BASE + "param k = 1; pattern Aside { primary k from left }; patterns {}\n"
+        "sweep place in { First: {k: 1}, Second: {k: 2} }"
+    )
+    with pytest.raises(stressdsl.StressError, match="the runs of this sweep over place differ"):
+        stressdsl.derive(study, "Aside", "LLL")
+
+
+@pytest.mark.parametrize(
+    ("sweep", "command"),
+    [
+        ("sweep frequency in {1, 2^-n}", ["stats", "lengths"]),
+        ("sweep rate in {1, 2}", ["show", "--resolved"]),
+    ],
+)
+def test_a_command_says_when_it_takes_one_of_several_runs(tmp_path, sweep, command):
+    (tmp_path / "s.stress").write_text(BASE + sweep)
+    assert "Using the first run" in CliRunner().invoke(cli, [*command, str(tmp_path / "s.stress")]).stderr

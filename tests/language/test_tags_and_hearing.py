@@ -136,3 +136,9 @@ def test_unheard_secondaries_are_hidden_structure():
 
 def test_a_table_s_secondaries_are_not_heard(load):
     assert load(STUDY + "gen { heard = primary }").model.pattern("English").forms["LLL[pos=V]"] == {"001": 1}
+
+
+def test_a_step_for_some_lengths_does_not_count_the_tags(load):
+    model = load(STUDY + "pattern P { primary 1 from left; primary 1 from right when 3 syllables }").model
+    forms = model.pattern("P").forms
+    assert (forms["LLL[pos=V]"], forms["LL[pos=V]"]) == ({"201": 1}, {"10": 1})
