@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, TypeVar
 
 from rich.cells import cell_len
 
+T = TypeVar("T")
+U = TypeVar("U")
 EXCERPT_WIDTH = 120
 
 
@@ -147,10 +149,38 @@ class Problems:
         try:
             yield
         except StressError as error:
-            self._add(error)
-            if len(self._found) >= self.MOST:
-                raise
+            self._note(error)
+
+    def each(self, work: Callable[[T], U], items: Iterable[T]) -> list[U]:
+        """The results for those items that raise no error."""
+        results = []
+        for item in items:
+            try:
+                results.append(work(item))
+            except StressError as error:
+                self._note(error)
+        return results
+
+    def _note(self, error: StressError) -> None:
+        self._add(error)
+        if len(self._found) >= self.MOST:
+            raise error
 
     def _add(self, error: StressError) -> None:
         for diagnostic in error.diagnostics:  # one for each place, however many family members share it
             self._found.setdefault(diagnostic.span or diagnostic.message, diagnostic)
+
+
+def map_all(work: Callable[[T], U], items: Iterable[T]) -> list[U]:
+    """Like `map`, but it goes on after an error, and raises them all together."""
+    with Problems() as problems:
+        return problems.each(work, items)
+
+
+@contextmanager
+def blaming(span: Span) -> Iterator[None]:
+    """Gives this place to the errors that have none."""
+    try:
+        yield
+    except StressError as error:
+        raise StressError(replace(one, span=one.span or span) for one in error.diagnostics) from None

@@ -10,18 +10,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from stressdsl.errors import StressError
+from stressdsl.language import scopes
 from stressdsl.language.modules import Module, link
 from stressdsl.language.syntax import Node, comment_on, parse, source_of
 from stressdsl.language.tokens import COMMENT, split_statements
 
-KIND_OF = {
-    "constraint": "constraint",
-    "constraints": "constraint",
-    "listed_constraints": "constraint",
-    "pattern": "pattern",
-    "group": "pattern",
-    **{kind: kind for kind in ("grammar", "class", "counts", "table", "param", "syllable")},
-}
+KIND_OF: dict[str, str] = {**scopes.KIND_OF, "syllable": "syllable"}
 
 _TRAILING_COMMENT = re.compile(rf"[^\S\n]*{COMMENT}")
 

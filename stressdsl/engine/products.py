@@ -28,8 +28,10 @@ class _Program:
             part = self._parts.get(vector)
             if part is None or part not in self.slots:
                 part = self._parts[vector] = self._part_of(vector)
-            step = self.slot(part), self.slot(vector - part)
-            self.steps.append(step)
+            rest = vector - part
+            self.steps.append(
+                (self.slots.get(part) or self.slot(part), self.slots.get(rest) or self.slot(rest))
+            )
             self.slots[vector] = len(self.slots)
             self._made.append(vector)
         return self.slots[vector]
@@ -72,9 +74,9 @@ def plan_products(lattices: Lattices) -> tuple[Indices, Indices, Indices, bool]:
         kinds, which = np.unique(lattices.kind[arcs.start : arcs.stop], return_inverse=True)
         if kinds.tobytes() not in planned:
             plan = _Program(lattices.constraint_count, parts)
-            for kind in kinds[np.argsort(sizes[kinds], kind="stable")]:
+            for kind in kinds[np.argsort(sizes[kinds], kind="stable")].tolist():
                 plan.slot(packed[kind])
-            slots = np.array([plan.slots[packed[kind]] for kind in kinds])
+            slots = np.array([plan.slots[packed[kind]] for kind in kinds.tolist()])
             planned[kinds.tobytes()] = (len(steps) // 2, len(steps) // 2 + len(plan.steps)), slots
             steps.extend(chain.from_iterable(plan.steps))
         program[word], slots = planned[kinds.tobytes()]

@@ -2,80 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from stressdsl.engine.reference import mishearings_of
 from stressdsl.errors import Diagnostic, Span
 from stressdsl.language.model import Model, Pattern, Study
 from stressdsl.lattice.paths import forms_of
-from stressdsl.prosody.patterns import Outcomes, Recipe
+from stressdsl.prosody.patterns import Recipe
 from stressdsl.prosody.spaces import StressSpace
-from stressdsl.prosody.steps import Sought, Step, Stress
+from stressdsl.prosody.steps import Step
 
 FORMS_TRIED = 300  # of one word, where any candidate may be heard
 
-Attempts = Iterator[
-    tuple[Span, str, bool]
-]  # a rule, what to say if it never applies, and whether it does here
-_HINTS = {
-    "step": "Check `words`: by default they have 2 to 8 syllables, and none is heavy.",
-    "rule": "It needs a form that matches, and a result that is another candidate of `gen`.",
-}
+# A rule, what to say if it never applies, and whether it does here.
+Attempts = Iterator[tuple[Span, str, bool]]
+_STEP_HINT = "Check `words`: by default they have 2 to 8 syllables, and none is heavy."
+_RULE_HINT = "It needs a form that matches, and a result that is another candidate of `gen`."
 
 
 def idle_rules(study: Study) -> Iterator[Diagnostic]:
     """One that applies in any run, or in any member of a family, gets no warning."""
-    applies: dict[tuple[Span, str, str], bool] = {}
-    for model in study.distinct_runs(lambda run: (run.space, run.patterns, run.teachers, _rules_of(run))):
-        for kind, attempts in (("step", _steps(model)), ("rule", _mishearings(model))):
-            for span, message, applied in attempts:
-                applies[span, message, kind] = applied or applies.get((span, message, kind), False)
-    for (span, message, kind), applied in applies.items():
-        if not applied:
-            yield Diagnostic(message, span, _HINTS[kind], "warning")
+    models = study.distinct_runs(lambda run: (run.space, run.patterns, run.teachers, _rules_of(run)))
+    recipes = [recipe for model in models for recipe in model.names.own_recipes()]
+    suspects = {recipe.span.start for recipe in recipes if any(recipe.idle_steps)}
+    steps = _steps(recipe for recipe in recipes if recipe.span.start in suspects)
+    for attempts, hint in ((steps, _STEP_HINT), (chain(*map(_mishearings, models)), _RULE_HINT)):
+        applies: dict[tuple[Span, str], bool] = defaultdict(bool)
+        for span, message, applied in attempts:
+            applies[span, message] |= applied
+        yield from (
+            Diagnostic(text, span, hint, "warning") for (span, text), did in applies.items() if not did
+        )
 
 
 def _rules_of(model: Model) -> object:
     return [(rule.sequence, rule.action) for rule in model.mishearings], bool(model.plan.chains)
 
 
-def _steps(model: Model) -> Attempts:
-    for recipe in model.names.own_recipes():
-        key = recipe.steps and ("idle", recipe.steps)
-        idle, unused = recipe.space.remembered(key, partial(_idle_steps, recipe))
+def _steps(recipes: Iterable[Recipe]) -> Attempts:
+    for recipe in recipes:
+        idle, unused = recipe.idle_steps
         for number, one in enumerate(recipe.instructions):
             if isinstance(one.action, Step):
                 yield one.span, "this step changes no word", number not in idle
             if isinstance(one.action, Step) and number not in idle:
                 message = "no word has the syllable that this step looks for before an `else`"
                 yield one.span, message, number not in unused
-
-
-def _idle_steps(recipe: Recipe) -> tuple[set[int], set[int]]:
-    """The places of the steps that change no word, and of those with an alternative that no word takes."""
-    places = {id(one): place for place, one in enumerate(recipe.instructions)}
-    idle = {places[id(one)] for one in recipe.instructions if isinstance(one.action, Step)}
-    unused = {
-        (places[id(one)], choice)
-        for one in recipe.instructions
-        if isinstance(one.action, Stress)
-        for choice, target in enumerate(one.action.targets[:-1])
-        if isinstance(target, Sought)
-    }
-    for word in recipe.space.words:
-        before: Outcomes = []
-        for instruction, outcomes in recipe.derivation(word) if idle or unused else ():
-            place = places[id(instruction)]
-            if place in idle or unused:
-                drafts = recipe.drafts(word, before)
-                if drafts != outcomes:
-                    idle.discard(place)
-                if isinstance(instruction.action, Stress):
-                    unused -= {(place, instruction.action.choice(draft)[0]) for draft, _ in drafts}
-            before = outcomes
-    return idle, {place for place, _ in unused}
 
 
 def _mishearings(model: Model) -> Attempts:

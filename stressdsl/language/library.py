@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -20,7 +20,7 @@ from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.tags import shape_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class LibraryPattern:
     name: str
     library: str
@@ -71,11 +71,14 @@ def library_patterns() -> list[LibraryPattern]:
     ]
 
 
-def library_matches(forms: Mapping[str, str], space: StressSpace) -> list[LibraryPattern]:
-    """The patterns that give each of these words that form and no other."""
-    longest_first = sorted(forms.items(), key=lambda item: -len(item[1]))  # these rule most patterns out
-    return [
-        pattern
-        for pattern in library_patterns()
-        if all(list(pattern.forms(word, space)) == [form] for word, form in longest_first)
-    ]
+def library_matcher(space: StressSpace) -> Callable[[Mapping[str, str]], list[LibraryPattern]]:
+    """A function that finds the patterns which give each of some words its form and no other."""
+    given = cache(lambda pattern, shape: tuple(pattern.forms(shape, space)))
+
+    def matches(forms: Mapping[str, str]) -> list[LibraryPattern]:
+        found = library_patterns()
+        for word in sorted(forms, key=lambda word: -len(forms[word])):  # long words rule most patterns out
+            found = found and [one for one in found if given(one, shape_of(word)) == (forms[word],)]
+        return found
+
+    return matches

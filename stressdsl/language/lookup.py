@@ -96,7 +96,7 @@ class Lookup:
         return self._resolver.patterns.pattern(declared, declared.name)
 
     def grammar(self, given: GivenGrammar) -> Grammar:
-        return given if isinstance(given, Grammar) else self._resolver.find_grammar(self._weights(given))
+        return given if isinstance(given, Grammar) else self._resolver.grammars.grammar(self._weights(given))
 
     def numbers(self, given: Mapping[str, float] | str) -> dict[str, float]:
         value, con = self._weights(given), self._resolver.con

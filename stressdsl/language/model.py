@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Protocol
 
 import numpy as np
@@ -41,6 +42,11 @@ class Pattern:
     @property
     def is_categorical(self) -> bool:
         return all(len(forms) <= 1 for forms in self.forms.values())
+
+    @cached_property
+    def signature(self) -> int:
+        """A hash of its forms."""
+        return hash(tuple(frozenset(forms.items()) for forms in self.forms.values()))
 
 
 @dataclass(frozen=True)
@@ -218,11 +224,14 @@ class Model:
         )
         return not learner.data or (learner.update == "batch" and not hears_at_random)
 
+    @cached_property
+    def _by_name(self) -> dict[str, Pattern]:
+        return {pattern.name: pattern for pattern in self.patterns}
+
     def pattern(self, name: str) -> Pattern:
-        by_name = {pattern.name: pattern for pattern in self.patterns}
-        found = by_name.get(name) or by_name.get(name.replace(" ", ""))
+        found = self._by_name.get(name) or self._by_name.get(name.replace(" ", ""))
         if found is None:
-            raise StressError(f"`{name}` is not in `patterns`", hint=suggest(name, by_name))
+            raise StressError(f"`{name}` is not in `patterns`", hint=suggest(name, self._by_name))
         return found
 
     def with_patterns(self, names: Sequence[str]) -> Model:

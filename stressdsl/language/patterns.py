@@ -8,8 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from stressdsl import limits
 from stressdsl.errors import Problems, Span, StressError
 from stressdsl.formats.word_table import WordRow, WordTable
+from stressdsl.language.grammars import Grammars
 from stressdsl.language.model import Pattern
-from stressdsl.language.scopes import CHANGES, Declared, by_constraint, select
+from stressdsl.language.scopes import CHANGES, Declared, select
 from stressdsl.language.sequences import Sequences
 from stressdsl.language.steps import metrical_step
 from stressdsl.language.tables import TableReader
@@ -19,8 +20,6 @@ from stressdsl.prosody.spaces import Space, StressSpace, spelled
 from stressdsl.prosody.steps import Step
 from stressdsl.prosody.tableaux import Tableaux
 from stressdsl.prosody.tags import shape_of
-
-Strata = list[dict[Declared, float]]  # weights are one stratum; a ranking is several, with weights of 1
 
 
 def shares(counts: Mapping[str, float]) -> Forms:
@@ -32,7 +31,7 @@ def shares(counts: Mapping[str, float]) -> Forms:
 class Patterns:
     def __init__(
         self,
-        con: Sequence[Declared],
+        grammars: Grammars,
         space_with: Callable[[Sequence[Declared]], Space],
         read: Sequences,
         file: Tableaux | None,
@@ -46,47 +45,47 @@ class Patterns:
         self._tabled_by: dict[int, tuple[Value, WordTable]] = {}  # by the identity of its forms
         # Other tools' files often hold test items: tableaux without data, which need no form.
         self._unheard = {word for word, weight in weights.items() if file and not weight}
-        self._con, self._space_with, self._read, self._file = con, space_with, read, file
+        self._grammars, self._space_with, self._read, self._file = grammars, space_with, read, file
         self._space = space_with(())  # a faulty constraint should not hide the mistakes in patterns
         self._recipes: dict[Declared, Recipe] = {}
+        self._patterns: dict[tuple[Declared, str], Pattern] = {}
 
     def pattern(self, declared: Declared, name: str) -> Pattern:
         """The pattern's forms for the model's words, checked against GEN."""
-        recipe = self.recipe(declared)
-        key = recipe.steps and ("forms", recipe.steps)
-        forms = self._space.remembered(key, lambda: self._checked_forms(recipe, declared, name))
-        return Pattern(name, forms, declared.span, self._rows_of(recipe))
+        if (declared, name) not in self._patterns:
+            recipe = self.recipe(declared)
+            key = recipe.steps and ("forms", recipe.steps)
+            forms = self._space.remembered(key, lambda: self._checked_forms(recipe, name))
+            self._patterns[declared, name] = Pattern(name, forms, declared.span, self._rows_of(recipe))
+        return self._patterns[declared, name]
 
-    def _checked_forms(self, recipe: Recipe, declared: Declared, name: str) -> dict[str, Forms]:
-        space = self._space
-        forms = {word: recipe.forms(word) for word in space.words}
+    def check(self, declared: Declared) -> None:
+        """Raises its mistakes. That its data are not supplied matters only if it is chosen."""
+        try:
+            self.recipe(declared)
+        except StressError as error:
+            if not error.lacks_only_data:
+                raise
+
+    def _checked_forms(self, recipe: Recipe, name: str) -> dict[str, Forms]:
+        forms = {word: recipe.forms(word) for word in self._space.words}
         for number, (word, of_word) in enumerate(forms.items()):
+            gives = f"the pattern `{name}` gives the word {word}"
             if not of_word and word not in self._unheard:
-                raise StressError(
-                    f"the pattern `{name}` gives the word {word} no form",
-                    declared.span,
-                    "List it too, or leave it out of `words`.",
-                )
+                raise StressError(f"{gives} no form", recipe.span, "List it too, or leave it out of `words`.")
             for form in of_word:
-                if why_invalid := space.why_invalid(number, form):
+                if why := self._space.why_invalid(number, form):
                     if tabled := self._tabled_by.get(id(recipe.instructions[-1].action)):
                         self._tables.refuse_misfits(*tabled)
-                    gives = f"the pattern `{name}` gives the word {word} the form {form}"
-                    unheaded = (
-                        isinstance(space, StressSpace)
-                        and space.gen.one_primary
-                        and "2" in form
-                        and "1" not in form
-                    )
-                    hint = (
-                        "Say which stress is the main one, with a step such as `primary leftmost`."
-                        if unheaded
-                        else None
-                    )
-                    raise StressError(
-                        f"{gives}, which is no candidate: {why_invalid}", recipe.place_of(word), hint
-                    )
+                    message = f"{gives} the form {form}, which is no candidate: {why}"
+                    raise StressError(message, recipe.place_of(word), self._hint_for(form))
         return forms
+
+    def _hint_for(self, form: str) -> str | None:
+        needs_primary = isinstance(self._space, StressSpace) and self._space.gen.one_primary
+        if needs_primary and "2" in form and "1" not in form:
+            return "Say which stress is the main one, with a step such as `primary leftmost`."
+        return None
 
     def _rows_of(self, recipe: Recipe) -> Sequence[WordRow]:
         """The rows of the table that has the last word on every form, if there is one."""
@@ -97,7 +96,7 @@ class Patterns:
         return rows if {row.word for row in rows} == set(self._space.words) else ()
 
     def of_ranking(self, grammar: Declared) -> Pattern:
-        winners = Instruction(self.winners(self.strata(grammar.body)), grammar.span)
+        winners = Instruction(self._winners(grammar.body), grammar.span)
         self._recipes[grammar] = Recipe(grammar.name, (winners,), self._space, grammar.span)
         return self.pattern(grammar, grammar.name)
 
@@ -116,16 +115,11 @@ class Patterns:
         body, span = declared.body, declared.span
         if declared.form in CHANGES:
             self._need_syllables(span)
-            change = Like(
-                self.recipe(declared.members[0], depth + 1), "flip" if declared.form == "flip" else "mirror"
-            )
-            return (Instruction(change, span),)
+            original = self.recipe(declared.members[0], depth + 1)
+            return (Instruction(Like(original, "flip" if declared.form == "flip" else "mirror"), span),)
         if declared.form == "tableaux" and self._file:
-            return (
-                Instruction(
-                    Listed({one.input: shares(one.frequencies) for one in self._file.tableaux}), span
-                ),
-            )
+            listed = Listed({one.input: shares(one.frequencies) for one in self._file.tableaux})
+            return (Instruction(listed, span),)
         if body.kind != "steps":
             return (Instruction(self._like(body, depth), body.span),)
         instructions = []
@@ -160,7 +154,7 @@ class Patterns:
 
     def _action(self, action: Value) -> Step | Listed | WinnersOf:
         if action.kind == "winners":
-            return self.winners(self.strata(action.parts[0]))
+            return self._winners(action.parts[0])
         if action.kind == "forms":
             listing = action.parts[0].dereference()
             return self._listed(listing) if listing.kind == "list" else self._tabled(listing)
@@ -211,55 +205,9 @@ class Patterns:
         self._tabled_by[id(listed)] = table, rows
         return listed
 
-    def strata(self, value: Value) -> Strata:
-        """Of a ranking, of weights, or of a grammar's name."""
-        value = value.dereference()
-        if value.kind == "reference" and (named := value.scope.find("grammar", value.node.text, value.span)):
-            value = named.body.dereference()
-        if value.kind == "tableaux" and self._file:
-            values = self.file_values(value)
-            if self._file.weights:
-                return [values]
-            levels = sorted(set(values.values()), reverse=True)
-            return [{one: 1.0 for one in values if values[one] == level} for level in levels]
-        if is_weighted(value):
-            weights = by_constraint(value.entries("{ Trochee: 5 }"), self._con)
-            return [
-                {
-                    declared: weight.number("a weight", 0, limits.WEIGHT)
-                    for declared, weight in weights.items()
-                }
-            ]
-        if value.kind == "comparison":
-            raise value.error("a ranking is written with `>>`, from the highest constraint down")
-        strata: Strata = []
-        with Problems() as problems:
-            for part in value.parts if value.kind == "ranking" else [value]:
-                with problems.noted():
-                    stratum = dict.fromkeys(select("constraint", part), 1.0)
-                    for declared in stratum:
-                        if any(declared in higher for higher in strata):
-                            raise part.error(f"`{declared.name}` is ranked twice")
-                    strata.append(stratum)
-        return strata
-
-    def file_values(self, statement: Value) -> dict[Declared, float]:
-        """The weights or the ranking values in the file that a `tableaux` statement names."""
-        assert self._file
-        columns = [statement.scope.own["constraint"][name] for name in self._file.constraints]
-        return dict(zip(columns, self._file.weights or self._file.ranking or (), strict=True))
-
-    def winners(self, strata: Strata) -> WinnersOf:
+    def _winners(self, grammar: Value) -> WinnersOf:
+        strata, con = self._grammars.strata(grammar), self._grammars.con
         used = [declared for stratum in strata for declared in stratum]
-        columns = (
-            self._con if set(used) <= set(self._con) else sorted(used, key=lambda declared: declared.name)
-        )
+        columns = con if set(used) <= set(con) else sorted(used, key=lambda declared: declared.name)
         weights = tuple(tuple(stratum.get(column, 0.0) for column in columns) for stratum in strata)
         return WinnersOf(self._space_with(columns), weights)
-
-
-def is_weighted(grammar: Value) -> bool:
-    grammar = grammar.dereference()
-    if grammar.kind == "tableaux":
-        return any(one.form == "tableaux" for one in grammar.scope.own["grammar"].values())
-    return grammar.kind == "list" and all(entry.parts[2] for entry in grammar.parts)

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 
 from stressdsl import limits
 from stressdsl.errors import Problems, Span, StressError
 from stressdsl.language.blocks import gen_of, learner_of, mishear_of, plan_of
 from stressdsl.language.constraints import Constraints, declared_conditions
 from stressdsl.language.fixed_rankings import fixed_rankings
+from stressdsl.language.grammars import Grammars, is_weighted, named_grammar
 from stressdsl.language.listings import input_weights, listed_space, tableaux_of
 from stressdsl.language.lookup import Lookup
-from stressdsl.language.model import AnyTeacher, Grammar, Model, Nobody, Params, Pattern, RandomForms
+from stressdsl.language.model import AnyTeacher, Model, Nobody, Params, Pattern, RandomForms
 from stressdsl.language.modules import Module
 from stressdsl.language.overrides import OverriddenFile
-from stressdsl.language.patterns import Patterns, is_weighted
+from stressdsl.language.patterns import Patterns
 from stressdsl.language.scopes import Declared, Kind, select
 from stressdsl.language.sequences import Sequences
 from stressdsl.language.sharing import Shared
@@ -25,7 +28,9 @@ from stressdsl.language.syntax import Node, parse_value, source_of
 from stressdsl.language.tables import TableReader
 from stressdsl.language.values import Value
 from stressdsl.language.words import weighted_words
+from stressdsl.prosody.gen import Gen
 from stressdsl.prosody.spaces import Space, StressSpace
+from stressdsl.prosody.tableaux import Tableaux
 
 
 class Resolver(OverriddenFile):
@@ -44,39 +49,13 @@ class Resolver(OverriddenFile):
         self._spaces_by_con: dict[tuple[Declared, ...], Space] = {}
         self.sequences = Sequences(self.types)
         self.constraints = Constraints(self.sequences)
-        self.tables = TableReader(
-            self.types,
-            self._by_block["table"],
-            self,
-            lambda: gen_of(self._settings("gen"), self),
-            list(declared_conditions(self.scope)),
-        )
+        conditions = list(declared_conditions(self.scope))
+        self.tables = TableReader(self.types, self._by_block["table"], self, self._gen, conditions)
         self._tableaux = tableaux_of(self.scope, self.tables)
 
     def value(self, text: str) -> Value:
         """Text such as `Window(_, 2)` or `{ Iamb: 3 }`, to be read with the file's names."""
         return Value(parse_value(source_of(text, "<input>")), self.scope)
-
-    def find_grammar(self, value: Value) -> Grammar:
-        """A grammar's name, a ranking or weights."""
-        strata = self.patterns.strata(value)
-        for declared in (declared for stratum in strata for declared, weight in stratum.items() if weight):
-            if declared not in self.con:
-                raise value.error(
-                    f"this grammar uses `{declared.name}`, which is not in `con`", "Add it there."
-                )
-        named = self._named_grammar(value)
-        weights = tuple(tuple(stratum.get(declared, 0.0) for declared in self.con) for stratum in strata)
-        body = named.body if named else value
-        grammar = Grammar(value.label(), weights, ranked=not is_weighted(body))
-        if grammar.ranked and body.kind == "tableaux":
-            values = self.patterns.file_values(body)
-            return replace(grammar, ranking_values=tuple(values[declared] for declared in self.con))
-        return grammar
-
-    def _named_grammar(self, value: Value) -> Declared | None:
-        value = value.dereference()
-        return value.scope.find("grammar", value.node.text, value.span) if value.kind == "reference" else None
 
     def _selected(self, kind: Kind, selections: Sequence[Value]) -> list[Declared]:
         found = [declared for selection in selections for declared in select(kind, selection)]
@@ -105,6 +84,10 @@ class Resolver(OverriddenFile):
         return _named(chosen, "constraints", limits.CONSTRAINTS)
 
     @cached_property
+    def grammars(self) -> Grammars:
+        return Grammars(list(self.con), self._tableaux)
+
+    @cached_property
     def word_weights(self) -> dict[str, float]:
         overrides = self._overrides_outside("learner", "study")
         if overrides in self._shared.words:
@@ -114,14 +97,15 @@ class Resolver(OverriddenFile):
             self._shared.words[overrides] = weights
         return weights
 
+    @property
+    def _word_blocks(self) -> list[tuple[Mapping[str, Value], Span | None]]:
+        blocks = [(self._settings("words", [one]), one.span) for one in self.statements("words")]
+        return [*blocks] or [(self._settings("words"), None)]
+
     def _weighted_words(self) -> dict[str, float]:
-        statements = self.statements("words")
-        blocks: list[tuple[Mapping[str, Value], Span | None]]
-        blocks = [(self._settings("words", [statement]), statement.span) for statement in statements]
-        blocks = blocks or [(self._settings("words"), None)]
         if self._tableaux:
-            return input_weights(self._tableaux, [settings for settings, _ in blocks])
-        return weighted_words(blocks, self.types, self.sequences, self.tables)
+            return input_weights(self._tableaux, [settings for settings, _ in self._word_blocks])
+        return weighted_words(self._word_blocks, self.types, self.sequences, self.tables)
 
     @property
     def spaces(self) -> list[Space]:
@@ -129,44 +113,34 @@ class Resolver(OverriddenFile):
 
     def _space_with(self, con: Collection[Declared]) -> Space:
         if tuple(con) not in self._spaces_by_con:
-            words, names = tuple(self.word_weights), _named(con, "constraints", limits.CONSTRAINTS)
-            space: Space
-            if self._tableaux:
-                if misplaced := self.statements("gen") + self.statements("mishear"):
-                    message = f"`{misplaced[0].kind}` is about syllables, and listed candidates have none"
-                    raise misplaced[0].error(message)
-                for declared in con:
-                    if declared.name not in self._tableaux.constraints:
-                        raise StressError(
-                            f"the tableaux give no violations of `{declared.name}`", declared.span
-                        )
-                space = listed_space(self._tableaux, words, list(names.values()))
-            else:
-                constraints = tuple(
-                    replace(self.constraints.resolve(declared), name=names[declared]) for declared in con
-                )
-                where = next(
-                    (statement.span for kind in ("words", "gen") for statement in self.statements(kind)), None
-                )
-                space = StressSpace(
-                    words,
-                    self.types,
-                    gen_of(self._settings("gen"), self),
-                    constraints,
-                    where,
-                    self.tables.items,
-                )
+            names = _named(con, "constraints", limits.CONSTRAINTS)
+            space = self._listed_space(self._tableaux, names) if self._tableaux else self._stress_space(names)
             self._spaces_by_con[tuple(con)] = self._shared.first_equal(space)
         return self._spaces_by_con[tuple(con)]
 
+    def _listed_space(self, tableaux: Tableaux, con: Mapping[Declared, str]) -> Space:
+        if misplaced := self.statements("gen") + self.statements("mishear"):
+            raise misplaced[0].error(
+                f"`{misplaced[0].kind}` is about syllables, and listed candidates have none"
+            )
+        if missing := [one for one in con if one.name not in tableaux.constraints]:
+            raise StressError(f"the tableaux give no violations of `{missing[0].name}`", missing[0].span)
+        return listed_space(tableaux, tuple(self.word_weights), list(con.values()))
+
+    def _stress_space(self, con: Mapping[Declared, str]) -> Space:
+        words = tuple(self.word_weights)
+        constraints = tuple(replace(self.constraints.resolve(one), name=name) for one, name in con.items())
+        where = next((one.span for kind in ("words", "gen") for one in self.statements(kind)), None)
+        return StressSpace(words, self.types, self._gen(), constraints, where, self.tables.items)
+
+    def _gen(self) -> Gen:
+        return gen_of(self._settings("gen"), self)
+
     @cached_property
     def patterns(self) -> Patterns:
-        blocks = [self._settings("words", [one]) for one in self.statements("words")] or [
-            self._settings("words")
-        ]
-        weighed = all("list" in block or "frequency" in block for block in blocks)
+        weighed = all("list" in block or "frequency" in block for block, _ in self._word_blocks)
         return Patterns(
-            list(self.con),
+            self.grammars,
             self._space_with,
             self.sequences,
             self._tableaux,
@@ -178,12 +152,20 @@ class Resolver(OverriddenFile):
     @cached_property
     def chosen_patterns(self) -> dict[Declared, str]:
         """Those that `patterns` names, then any others that are compared."""
-        compared = [declared for pair in self._compared for declared in pair]
-        return _named(
-            dict.fromkeys(self._selected("pattern", self._selections("patterns")) + compared),
-            "patterns",
-            limits.PATTERNS,
-        )
+        chosen = chain(self._selected("pattern", self._selections("patterns")), *self._compared)
+        return _named(dict.fromkeys(chosen), "patterns", limits.PATTERNS)
+
+    @contextmanager
+    def with_more_patterns(self, module: Module) -> Iterator[None]:
+        """As for a scope. What is resolved is kept, so the file must not have mentioned their names."""
+        chosen = self.chosen_patterns
+        try:
+            del self.chosen_patterns
+            with self.scope.with_more_patterns(module):
+                yield
+        except BaseException:
+            self.chosen_patterns = chosen
+            raise
 
     @cached_property
     def _compared(self) -> list[tuple[Declared, Declared]]:
@@ -201,40 +183,24 @@ class Resolver(OverriddenFile):
             listed, excepted = selection.parts if selection.kind == "selection" else (None, None)
             left_out = select("pattern", excepted) if excepted else []
             for value in listed.parts if listed else selection.items():
-                if value.is_word("random") and not value.scope.find("pattern", "random"):
-                    teachers["random"] = RandomForms()
-                elif value.is_word("none") and not (
-                    value.scope.find("pattern", "none") or self._named_grammar(value)
-                ):
-                    teachers["none"] = Nobody()
-                elif (named := self._named_grammar(value)) and not value.scope.find("pattern", named.name):
-                    teachers[named] = (
-                        self.find_grammar(value)
-                        if is_weighted(named.body)
-                        else self.patterns.of_ranking(named)
-                    )
-                else:
-                    for declared in select("pattern", value):
-                        if declared not in left_out:
-                            teachers[declared] = patterns.get(declared) or self.patterns.pattern(
-                                declared, declared.name
-                            )
+                teachers |= self._teachers_named(value, left_out)
             if len({teacher.name for teacher in teachers.values()}) < len(teachers):
                 raise selection.error("two of these teachers have the same name")
-        for declared in (declared for pair in self._compared for declared in pair) if teachers else patterns:
+        for declared in chain(*self._compared) if teachers else patterns:
             teachers.setdefault(declared, patterns[declared])
         return list(teachers.values())
 
-    def _grammars(self) -> list[Grammar]:
-        found = []
-        for scope in (self.scope, *self.scope.libraries):
-            for name, declared in scope.own["grammar"].items():
-                strata = self.patterns.strata(declared.body)
-                if all(
-                    other in self.con for stratum in strata for other, weight in stratum.items() if weight
-                ):
-                    found.append(replace(self.find_grammar(declared.body), name=name))
-        return list({grammar.name: grammar for grammar in reversed(found)}.values())[::-1]
+    def _teachers_named(self, value: Value, left_out: Container[Declared]) -> dict[object, AnyTeacher]:
+        grammar = named_grammar(value)
+        if value.is_word("random") and not value.scope.find("pattern", "random"):
+            return {"random": RandomForms()}
+        if value.is_word("none") and not (value.scope.find("pattern", "none") or grammar):
+            return {"none": Nobody()}
+        if grammar and not value.scope.find("pattern", grammar.name):
+            weighted = is_weighted(value)
+            return {grammar: self.grammars.grammar(value) if weighted else self.patterns.of_ranking(grammar)}
+        named = [one for one in select("pattern", value) if one not in left_out]
+        return {one: self.patterns.pattern(one, self.chosen_patterns.get(one, one.name)) for one in named}
 
     def _groups(self) -> dict[str, tuple[str, ...]]:
         groups = {}
@@ -247,22 +213,6 @@ class Resolver(OverriddenFile):
                     )
         return {name: members for name, members in groups.items() if members}
 
-    def start_weights(self, value: Value) -> Mapping[Declared, float] | None:
-        named = self._named_grammar(value)
-        if named and named.body.kind == "tableaux":
-            values = self.patterns.file_values(named.body)
-            for declared in self.con:
-                if values[declared] < 0:
-                    raise value.error(
-                        f"`{declared.name}` has the weight {values[declared]:g} in `{named.name}`, "
-                        "and a learner cannot start below 0",
-                        "List the starting weights, as in start = { Left: 1.5, else: 0 }.",
-                    )
-            return values
-        if named and not is_weighted(named.body):
-            raise value.error(f"`{named.name}` is a ranking, and a learner starts from weights")
-        return self.patterns.strata(value)[0] if named else None
-
     def _refuse_too_many_forms(self) -> None:
         patterns, words = list(self.chosen_patterns), len(self.word_weights)
         if len(patterns) * words > limits.PATTERN_FORMS:
@@ -274,42 +224,26 @@ class Resolver(OverriddenFile):
 
     def model(self) -> Model:
         """Also checks the file's declarations that take no part."""
-        patterns: dict[Declared, Pattern] = {}
-        mishearings = []
+        scope, mishear = self.scope, partial(mishear_of, read=self.sequences, types=self.types)
         with Problems() as problems:
-            for declared in self.scope.own["class"].values():
-                with problems.noted():
-                    self.sequences.declared_class(declared)
-            for declared in [] if self._tableaux else self.scope.single("constraint"):
-                with problems.noted():
-                    self.constraints.resolve(declared)
-            for declared in self.scope.own["constraint"].values():
-                with problems.noted():
-                    self.scope.members_of("constraint", declared)
-            for statement in self.statements("mishear"):
-                with problems.noted():
-                    mishearings.append(mishear_of(statement, self.sequences, self.types))
+            problems.each(self.sequences.declared_class, scope.own["class"].values())
+            problems.each(self.constraints.resolve, [] if self._tableaux else scope.single("constraint"))
+            problems.each(partial(scope.members_of, "constraint"), scope.own["constraint"].values())
+            mishearings = problems.each(mishear, self.statements("mishear"))
             with problems.noted():
                 learner, schedule = learner_of(self._settings("learner"), self)
-                fixed = fixed_rankings(self.scope, self._tableaux, list(self.con))
+                fixed = fixed_rankings(scope, self._tableaux, list(self.con))
                 learner = replace(learner, fixed_rankings=fixed)
             with problems.noted():
                 plan = plan_of(self._settings("study"), self)
             with problems.noted():
-                gen_of(self._settings("gen"), self)
-            for declared in self.scope.single("pattern"):
-                with problems.noted():
-                    try:
-                        self.patterns.recipe(declared)
-                    except StressError as error:
-                        if not error.lacks_only_data:  # that matters only if the pattern is chosen
-                            raise
+                self._gen()
+            problems.each(lambda one: self.patterns.check(one), scope.single("pattern"))
             self._refuse_too_many_forms()
-            for declared, name in self.chosen_patterns.items():
-                with problems.noted():
-                    patterns[declared] = self.patterns.pattern(declared, name)
+            found = problems.each(lambda named: self.patterns.pattern(*named), self.chosen_patterns.items())
             space = self._space_with(self.con)
-            grammars, groups = self._grammars(), self._groups()
+            grammars, groups = self.grammars.declared_in(scope), self._groups()
+        patterns = dict(zip(self.chosen_patterns, found, strict=True))
         groups |= {one.name: one.patterns for one in plan.observed if one.patterns != (one.name,)}
         teachers = self._teachers(patterns)
         model = Model(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from stressdsl.engine.settings import Chains
@@ -129,11 +130,9 @@ def _unmatched_classes(space: StressSpace) -> dict[str, str]:
 
 
 def _twin_patterns(model: Model) -> Iterator[Diagnostic]:
-    by_forms: dict[tuple[frozenset[tuple[str, float]], ...], list[str]] = {}
+    by_forms: dict[int, list[str]] = defaultdict(list)
     for pattern in model.patterns:
-        by_forms.setdefault(tuple(frozenset(forms.items()) for forms in pattern.forms.values()), []).append(
-            pattern.name
-        )
+        by_forms[pattern.signature].append(pattern.name)
     for names in by_forms.values():
         if len(names) > 1:
             hint = "Learners nearest to them are split equally. Longer words may tell them apart."

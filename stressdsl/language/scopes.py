@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import product
+from functools import partial
+from itertools import chain, product
 from typing import Literal
 
 from stressdsl import limits
-from stressdsl.errors import Problems, Span, StressError, suggest
+from stressdsl.errors import Problems, Span, StressError, map_all, suggest
 from stressdsl.language.modules import Module
 from stressdsl.language.syntax import Node
 from stressdsl.language.values import Value
 
 Kind = Literal["constraint", "pattern", "grammar", "class", "counts", "table", "param"]
-_KIND_OF: dict[str, Kind] = {
+KIND_OF: dict[str, Kind] = {
     "constraint": "constraint",
     "constraints": "constraint",
     "listed_constraints": "constraint",
@@ -28,6 +30,7 @@ _KIND_OF: dict[str, Kind] = {
     "param": "param",
 }
 CHANGES = ("flip", "mirror")
+MOST_DECLARED = 10 * limits.FAMILY_MEMBERS  # of one kind
 
 
 @dataclass(eq=False)
@@ -55,14 +58,11 @@ class Scope:
         for used in module.uses:
             scope = made.get(used) or Scope(used, overrides, made)
             self.libraries += [other for other in (scope, *scope.libraries) if other not in self.libraries]
-        self.own: dict[Kind, dict[str, Declared]] = {kind: {} for kind in _KIND_OF.values()}
+        self.own: dict[Kind, dict[str, Declared]] = {kind: {} for kind in KIND_OF.values()}
         self._changed: dict[tuple[str, Declared], Declared] = {}
         self._selecting: list[Declared] = []
         self._sets: dict[Declared, list[Declared] | StressError] = {}
-        with Problems() as problems:
-            for statement in module.all(*_KIND_OF):
-                with problems.noted():
-                    self._declare_statement(Value(statement, self))
+        map_all(self._declare_statement, module.all(*KIND_OF))
 
     def declare(self, kind: Kind, declared: Declared) -> None:
         earlier = self.own[kind].setdefault(declared.name, declared)
@@ -70,7 +70,8 @@ class Scope:
             hint = f"It is first declared on line {earlier.span.line}."
             raise StressError(f"the {kind} `{declared.name}` is declared twice", declared.span, hint)
 
-    def _declare_statement(self, statement: Value) -> None:
+    def _declare_statement(self, node: Node) -> None:
+        statement = Value(node, self)
         form, body = statement.kind, statement.parts[-1]
         if form in ("constraint", "pattern") and statement.parts[1]:
             form, body = "family", statement
@@ -79,22 +80,33 @@ class Scope:
         for name in statement.parts if form == "listed_constraints" else statement.parts[:1]:
             if not name.node.text.strip():
                 raise name.error("a name cannot be empty")
-            self.declare(_KIND_OF[statement.kind], Declared(name.node.text, form, body, name.span))
+            self.declare(KIND_OF[statement.kind], Declared(name.node.text, form, body, name.span))
 
     def expand_families(self) -> None:
         with Problems() as problems:
             for kind in ("constraint", "pattern"):
-                for family in [declared for declared in self.own[kind].values() if declared.form == "family"]:
-                    with problems.noted():
-                        family.members = list(
-                            _ngrams(family) if family.body.kind == "ngrams" else _members(family)
-                        )
-                        for member in family.members:
-                            self.declare(kind, member)
-                    if len(self.own[kind]) > 10 * limits.FAMILY_MEMBERS:
-                        raise StressError(
-                            f"a file may declare at most {10 * limits.FAMILY_MEMBERS:,} {kind}s", family.span
-                        )
+                waiting = [one for one in self.own[kind].values() if one.form == "family" and not one.members]
+                problems.each(partial(self._expand, kind), waiting)
+
+    def _expand(self, kind: Kind, family: Declared) -> None:
+        family.members = list(_ngrams(family) if family.body.kind == "ngrams" else _members(family))
+        for member in family.members:
+            self.declare(kind, member)
+        if len(self.own[kind]) > MOST_DECLARED:
+            raise StressError(f"a file may declare at most {MOST_DECLARED:,} {kind}s", family.span)
+
+    @contextmanager
+    def with_more_patterns(self, module: Module) -> Iterator[None]:
+        """Takes up a module that is its own with `pattern` statements added. An error takes them back."""
+        before, patterns = self.module, dict(self.own["pattern"])
+        try:
+            self.module = module
+            map_all(self._declare_statement, module.statements[len(before.statements) :])
+            self.expand_families()
+            yield
+        except BaseException:
+            self.module, self.own["pattern"] = before, patterns
+            raise
 
     def param(self, name: Node) -> Value | None:
         declared = self.find("param", name.text, name.span)
@@ -183,11 +195,8 @@ def _select(
         return [declared for declared in select(kind, chosen) if declared not in left_out]
     if value.kind in ("values", "list"):
         found = lists[value.node] = []
-        with Problems() as problems:
-            for part in value.parts if value.kind == "values" else value.items():
-                with problems.noted():
-                    found += _select(kind, part, within, lists)
-        found[:] = dict.fromkeys(found)
+        parts = value.parts if value.kind == "values" else value.items()
+        found += dict.fromkeys(chain(*map_all(lambda part: _select(kind, part, within, lists), parts)))
         return found
     if value.kind != "reference":
         raise value.mismatch(f"the name of a {kind}")

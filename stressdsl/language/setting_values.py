@@ -10,6 +10,7 @@ import numpy as np
 
 from stressdsl import limits
 from stressdsl.engine.settings import Start, UniformStart
+from stressdsl.language.grammars import Grammars
 from stressdsl.language.model import Model, Observation, Schedule
 from stressdsl.language.scopes import Declared, by_constraint, select
 from stressdsl.language.values import Value
@@ -30,7 +31,8 @@ class SettingContext(Protocol):
     @property
     def chosen_patterns(self) -> Mapping[Declared, str]: ...
 
-    def start_weights(self, value: Value) -> Mapping[Declared, float] | None: ...
+    @property
+    def grammars(self) -> Grammars: ...
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ def _read_rates(value: Value, name: str, context: SettingContext) -> tuple[float
 
 
 def _read_starts(value: Value, name: str, context: SettingContext) -> tuple[Start, ...]:
-    if (weights := context.start_weights(value)) is not None:
+    if (weights := context.grammars.start_weights(value)) is not None:
         return tuple(Start(weights.get(declared, 0.0)) for declared in context.con)
     return _for_each_constraint(value, context, _start, DEFAULT_START)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Sequence
+from functools import cache
+from operator import add, sub
 
 import numpy as np
 
@@ -19,8 +21,7 @@ class LatticeBuilder:
     def __init__(self, constraint_count: int):
         self._vectors: list[tuple[float, ...]] = []
         self._vector_numbers: dict[tuple[float, ...], int] = {}
-        self._sums: dict[tuple[int, int], int] = {}
-        self._splits: dict[tuple[int, ...], tuple[int, list[int]]] = {}
+        self._sum, self._split = cache(self._sum_of), cache(self._split_of)
         self._nodes: list[tuple[Arc, ...]] = [()]
         self._node_numbers: dict[tuple[Arc, ...], int] = {}
         self.end: NodeEntry = (0, self.vector((0,) * constraint_count))
@@ -28,7 +29,8 @@ class LatticeBuilder:
     @property
     def counts_worked_out(self) -> int:
         """A measure of the time and memory spent."""
-        return (len(self._sums) + len(self._splits) + len(self._vectors)) * len(self._vectors[0])
+        known = self._sum.cache_info().currsize + self._split.cache_info().currsize
+        return (known + len(self._vectors)) * len(self._vectors[0])
 
     def vector(self, violations: tuple[float, ...]) -> int:
         number = self._vector_numbers.setdefault(violations, len(self._vectors))
@@ -41,27 +43,22 @@ class LatticeBuilder:
         alive = [(label, symbol, self._sum(own, to[1]), to[0]) for label, symbol, own, to in moves if to]
         if not alive:
             return None
-        common, rests = self._split(tuple(arc[2] for arc in alive))
-        arcs = tuple((arc[0], arc[1], rest, arc[3]) for arc, rest in zip(alive, rests, strict=True))
+        labels, symbols, vectors, targets = zip(*alive, strict=True)
+        common, rests = self._split(vectors)
+        arcs = tuple(zip(labels, symbols, rests, targets, strict=True))
         number = self._node_numbers.setdefault(arcs, len(self._nodes))
         if number == len(self._nodes):
             self._nodes.append(arcs)
         return number, common
 
-    def _sum(self, first: int, second: int) -> int:
-        known = self._sums.get((first, second))
-        if known is None:
-            pairs = zip(self._vectors[first], self._vectors[second], strict=True)
-            known = self._sums[first, second] = self.vector(tuple(a + b for a, b in pairs))
-        return known
+    def _sum_of(self, first: int, second: int) -> int:
+        return self.vector(tuple(map(add, self._vectors[first], self._vectors[second])))
 
-    def _split(self, numbers: tuple[int, ...]) -> tuple[int, list[int]]:
-        if numbers not in self._splits:
-            vectors = [self._vectors[number] for number in numbers]
-            common = tuple(map(min, zip(*vectors, strict=True)))
-            rests = [tuple(a - b for a, b in zip(vector, common, strict=True)) for vector in vectors]
-            self._splits[numbers] = self.vector(common), [self.vector(rest) for rest in rests]
-        return self._splits[numbers]
+    def _split_of(self, numbers: tuple[int, ...]) -> tuple[int, list[int]]:
+        """What these vectors have in common, and what is left of each."""
+        vectors = [self._vectors[number] for number in numbers]
+        common = tuple(map(min, zip(*vectors, strict=True)))
+        return self.vector(common), [self.vector(tuple(map(sub, vector, common))) for vector in vectors]
 
     def finish(self, starts: Sequence[NodeEntry]) -> Lattices:
         first_state, first_arc, position = array("I", [0]), array("I", [0]), array("I")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Literal
 
 from stressdsl.prosody.constraints import Edge, Mark, Term, Transition
@@ -22,9 +23,9 @@ class Feet:
 
 
 Units = SyllableClass | Feet
-_PRIMARY_FOOT = Feet("primary")
 
 
+@cache
 def _ends(units: Units, syllable: Syllable) -> tuple[int, int]:
     """How many of the units begin at this syllable, and how many end there."""
     if not isinstance(units, Feet):
@@ -59,6 +60,10 @@ class Align(Term):
     def start(self) -> tuple[int, int]:
         return 0, 0
 
+    @cached_property
+    def _is_of_primary_foot(self) -> bool:
+        return self.target == Feet("primary")
+
     def step(self, state: tuple[int, int], syllable: Syllable, before: int, after: int) -> Transition:
         if self.edge == "left":
             return self._step_left(*state, syllable)
@@ -66,7 +71,7 @@ class Align(Term):
 
     def _step_left(self, counted: int, before_foot: int, syllable: Syllable) -> Transition:
         role = syllable.role
-        if self.target == _PRIMARY_FOOT:
+        if self._is_of_primary_foot:
             before_foot = counted if role.opens == role.depth else before_foot
             violations = before_foot * (role.stress == PRIMARY and role.depth > 0)
             before_foot = 0 if role.closes == role.depth else before_foot
@@ -76,7 +81,7 @@ class Align(Term):
 
     def _step_right(self, targets: int, in_primary_foot: int, syllable: Syllable, after: int) -> Transition:
         role = syllable.role
-        if self.target == _PRIMARY_FOOT:
+        if self._is_of_primary_foot:
             in_primary_foot |= role.stress == PRIMARY and role.depth > 0
             ending = in_primary_foot if role.closes == role.depth else 0
             in_primary_foot -= ending

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -19,7 +20,7 @@ from stressdsl.lattice.builder import LatticeBuilder, NodeEntry
 from stressdsl.lattice.lattices import Lattices
 from stressdsl.prosody.constraints import Constraint
 from stressdsl.prosody.gen import Gen, GenState
-from stressdsl.prosody.syllables import Role, Syllable, SyllableTypes
+from stressdsl.prosody.syllables import Syllable, SyllableTypes
 from stressdsl.prosody.tags import shape_of
 
 ProductState = tuple[GenState, tuple[Any, ...]]
@@ -30,8 +31,7 @@ MovesByLetter = dict[str, list[list[Move]]]  # by letter, then by state
 class Compiler:
     def __init__(self, gen: Gen, constraints: Sequence[Constraint], types: SyllableTypes, where: Span | None):
         """`where` is the declaration of the words, to blame when there is too much to compile."""
-        self.roles: list[Role] = sorted(gen.roles)
-        self._role_numbers = {role: number for number, role in enumerate(self.roles)}
+        self._role_numbers = {role: number for number, role in enumerate(sorted(gen.roles))}
         self._gen, self._constraints, self._types, self._where = gen, constraints, types, where
         columns: dict[Any, list[int]] = {}
         for column, constraint in enumerate(constraints):
@@ -40,6 +40,7 @@ class Compiler:
         self._terms, self._columns = list(columns), list(columns.values())
         self._builder = LatticeBuilder(len(constraints))
         self._states_seen = self._steps = 0
+        self._vector, self._choices = cache(self._vector_of), cache(self._choices_at)
 
     def compile(self, words: Sequence[str], advance: Callable[[int], None] = lambda words: None) -> Lattices:
         """Words of one shape are compiled once, and differ only in the constraints that apply to them."""
@@ -75,7 +76,7 @@ class Compiler:
                 advance(1)
         return self._builder.finish([starts[word] for word in words])
 
-    def _vector(self, by_term: Sequence[float]) -> int:
+    def _vector_of(self, by_term: tuple[float, ...]) -> int:
         violations: list[float] = [0] * len(self._constraints)
         for count, columns in zip(by_term, self._columns, strict=True):
             if count:
@@ -107,28 +108,35 @@ class Compiler:
         self._states_seen += seen
         endings: list[NodeEntry | None] = []
         for gen_state, term_states in states:
-            last = [term.finish(own) for term, own in zip(self._terms, term_states, strict=True)]
+            last = tuple(term.finish(own) for term, own in zip(self._terms, term_states, strict=True))
             endings.append(
                 (self._builder.end[0], self._vector(last)) if self._gen.accepts(gen_state) else None
             )
         return layers, endings
 
+    def _choices_at(self, state: GenState, letter: str) -> list[tuple[Syllable, int, int, GenState]]:
+        """What GEN can make of the next syllable, with its label, the number of its role and the next
+        state.
+        """
+        choices, features = [], self._types[letter]
+        for (role, onward), moras in product(self._gen.moves(state), self._gen.moras(features)):
+            if role in self._role_numbers:
+                syllable = Syllable(features, role._replace(moras=moras))
+                choices.append(
+                    (syllable, self._gen.label(syllable), self._role_numbers[syllable.role], onward)
+                )
+        return choices
+
     def _moves(
         self, state: ProductState, letter: str, before: int, after: int, following: dict[ProductState, int]
     ) -> list[Move]:
-        moves, features = [], self._types[letter]
-        for (role, gen_state), moras in product(self._gen.moves(state[0]), self._gen.moras(features)):
-            if role not in self._role_numbers:
-                continue
-            syllable = Syllable(features, role._replace(moras=moras) if moras else role)
-            self._steps += len(self._terms)
-            steps = [
-                term.step(own, syllable, before, after)
-                for term, own in zip(self._terms, state[1], strict=True)
-            ]
-            target = following.setdefault((gen_state, tuple([step[0] for step in steps])), len(following))
-            vector = self._vector([step[1] for step in steps])
-            moves.append((self._gen.label(syllable), self._role_numbers[syllable.role], vector, target))
+        moves, automata = [], list(zip(self._terms, state[1], strict=True))
+        for syllable, label, role, gen_state in self._choices(state[0], letter):
+            self._steps += len(automata)
+            steps = [term.step(own, syllable, before, after) for term, own in automata]
+            term_states, violations = zip(*steps, strict=True) if steps else ((), ())
+            target = following.setdefault((gen_state, term_states), len(following))
+            moves.append((label, role, self._vector(violations), target))
         return moves
 
     def _cut(

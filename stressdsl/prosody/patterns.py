@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,7 +15,7 @@ from stressdsl.errors import Span, StressError
 from stressdsl.lattice.paths import forms_of, optimal_arcs
 from stressdsl.prosody.notation import MORA_MARKS, read_parse, split_form
 from stressdsl.prosody.spaces import Space, StressSpace
-from stressdsl.prosody.steps import Draft, Step, flipped
+from stressdsl.prosody.steps import Draft, Sought, Step, Stress, flipped
 from stressdsl.prosody.tags import backwards, shape_of
 
 Forms = Mapping[str, float]  # a word's overt forms with their probabilities, likeliest first
@@ -91,19 +91,13 @@ class Recipe:
             self._results[word] = [[], *(outcomes for _, outcomes in self.derivation(word))][-1]
         return self._results[word]
 
-    def forms(self, word: str) -> Forms:
-        """As they are heard. Empty if the recipe says nothing of the word."""
-        shares: Counter[str] = Counter()
-        for form, share in self._stresses(word).items():
-            heard = self.space.heard(word, form) if isinstance(self.space, StressSpace) else form
-            shares[heard] += share  # type: ignore[assignment]
-        return dict(shares.most_common())
-
-    def _stresses(self, word: str) -> Forms:
-        shares: Counter[str] = Counter()
+    def forms(self, word: str, *, as_heard: bool = True) -> Forms:
+        """Empty if the recipe says nothing of the word."""
+        shares: dict[str, float] = defaultdict(float)
         for outcome, share in self.outcomes(word):
-            shares[self._form(outcome)] += share  # type: ignore[assignment]
-        return dict(shares.most_common())
+            form = self._form(outcome)
+            shares[self.space.heard(word, form) if as_heard else form] += share
+        return dict(sorted(shares.items(), key=lambda entry: -entry[1]))
 
     def place_of(self, word: str) -> Span:
         """Where to point when the word's form is at fault."""
@@ -129,17 +123,18 @@ class Recipe:
             return [(self._sole_winner(action, word, instruction.span), 1.0)]
         if isinstance(action, Like):
             if action.change == "mirror":
-                mirrored = action.recipe._stresses(backwards(word))
+                mirrored = action.recipe.forms(backwards(word), as_heard=False)
                 return [("".join(split_form(form)[::-1]), share) for form, share in mirrored.items()]
             if action.change == "flip":
-                return [(flipped(form), share) for form, share in action.recipe._stresses(word).items()]
+                unflipped = action.recipe.forms(word, as_heard=False)
+                return [(flipped(form), share) for form, share in unflipped.items()]
             return action.recipe.outcomes(word)
-        drafts = self.drafts(word, outcomes)
+        drafts = self._drafts(word, outcomes)
         for draft, _ in drafts:
             action.apply(draft)
         return list(drafts)
 
-    def drafts(self, word: str, outcomes: Outcomes) -> list[tuple[Draft, float]]:
+    def _drafts(self, word: str, outcomes: Outcomes) -> list[tuple[Draft, float]]:
         """Fresh copies of the outcomes so far, for the next step to work on."""
         shape = shape_of(word)
         return [
@@ -173,3 +168,31 @@ class Recipe:
                 "Add a constraint that tells them apart.",
             )
         return forms[0]
+
+    @cached_property
+    def idle_steps(self) -> tuple[set[int], set[int]]:
+        """The places of steps that change no word, and of steps with an alternative that no word takes."""
+        return self.space.remembered(self.steps and ("idle", self.steps), self._find_idle_steps)
+
+    def _find_idle_steps(self) -> tuple[set[int], set[int]]:
+        places = {id(one): place for place, one in enumerate(self.instructions)}
+        idle = {place for place, one in enumerate(self.instructions) if isinstance(one.action, Step)}
+        unused = {
+            (place, choice)
+            for place, one in enumerate(self.instructions)
+            if isinstance(one.action, Stress)
+            for choice, target in enumerate(one.action.targets[:-1])
+            if isinstance(target, Sought)
+        }
+        for word in self.space.words:
+            before: Outcomes = []
+            for instruction, outcomes in self.derivation(word) if idle or unused else ():
+                place = places[id(instruction)]
+                if place in idle or unused:
+                    drafts = self._drafts(word, before)
+                    if drafts != outcomes:
+                        idle.discard(place)
+                    if isinstance(instruction.action, Stress):
+                        unused -= {(place, instruction.action.choice(draft)[0]) for draft, _ in drafts}
+                before = outcomes
+        return idle, {place for place, _ in unused}

@@ -82,6 +82,10 @@ class Space(ABC):
     def lattices(self) -> Lattices:
         return self.compile()
 
+    def heard(self, word: str, form: str) -> str:
+        """The overt form of a candidate with these stresses and changes of weight."""
+        return form
+
     def surface_weights(self, word: str, parse: str) -> str | None:
         """L or H for each syllable of a parse; None if candidates do not differ in that."""
         return None
@@ -124,7 +128,6 @@ class StressSpace(Space):
         )
 
     def heard(self, word: str, form: str) -> str:
-        """The overt form of a candidate with these stresses and changes of weight."""
         if self.gen.hidden_weight:
             pairs = zip(split_form(form), shape_of(word), strict=False)
             form = "".join(

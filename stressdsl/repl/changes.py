@@ -22,7 +22,7 @@ from stressdsl.repl.document import (
     settings_in,
     subjects,
 )
-from stressdsl.repl.state import CURRENT, Home, State, awaiting_tableaux, resolved, resolver_of
+from stressdsl.repl.state import CURRENT, Home, State, awaiting_tableaux, extended, resolved, resolver_of
 
 _SELECTIONS = {"constraint": "con", "pattern": "patterns"}
 _NAMING_PATTERNS = ("patterns", "teachers", "compare")
@@ -39,14 +39,14 @@ def stated(before: State, typed: Document) -> Change:
     typed = typed.rebased(Path(), before.home.folder)
     notes: list[str] = []
     document = _without_overridden_sweeps(before.document, typed, notes).updated(typed.statements)
-    if not any(("grammar", CURRENT) in subjects(statement) for statement in typed.statements):
+    if ("grammar", CURRENT) not in typed.subjects:
         document = _without_stale_weights(document, before.home)
     if typed.all("listed_constraints") and awaiting_tableaux(document):
         notes.append("These join `con` once a `tableau` gives their violations.")
     failure = None
     for completed, added in _completions(document, before, typed):
         try:
-            state = resolved(completed, before.home, before)
+            state = extended(before, completed) or resolved(completed, before.home, before)
             _refuse_typed_misfits(before, state, typed)
             return Change(state, notes + added)
         except StressError as error:
@@ -95,14 +95,13 @@ def _without_stale_weights(document: Document, home: Home) -> Document:
 
 def _completions(document: Document, before: State, typed: Document) -> Iterator[tuple[Document, list[str]]]:
     """Ways to say what takes part where the user has not, the most helpful first."""
-    known = {subject for statement in before.document.statements for subject in subjects(statement)}
     edits: list[Edit] = []
     notes = []
     for kind, keyword in _SELECTIONS.items():
         new = [
             quote_name(name)
             for statement in typed.statements
-            for of_kind, name in sorted(subjects(statement) - known)
+            for of_kind, name in sorted(subjects(statement) - before.document.subjects)
             if of_kind == kind and not _is_set(statement)
         ]
         if new and document.all(keyword) and not typed.all(keyword):

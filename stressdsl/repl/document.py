@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Set
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -61,50 +62,59 @@ def commenting_out(span: Span) -> Edit:
 
 
 class Document:
-    def __init__(self, text: str = "", name: str = "<session>", begins_as: Document | None = None):
-        """The statements of a document that this one `begins_as` are not parsed again."""
-        self._parsed = (begins_as.statements, len(begins_as.text)) if begins_as else ([], 0)
+    def __init__(self, text: str = "", name: str = "<session>", parsed: Sequence[Node] = ()):
+        """`parsed` are its first statements, if an earlier document began the same way."""
+        self._parsed = parsed
         self.source = source_of(text, name)
         self.text: str = self.source.text
 
     @cached_property
     def statements(self) -> list[Node]:
-        return self._parsed[0] + parse(self.source, self._parsed[1])
+        return [*self._parsed, *parse(self.source, self._parsed[-1].span.end if self._parsed else 0)]
+
+    @cached_property
+    def _kinds(self) -> set[str]:
+        return {statement.kind for statement in self.statements}
 
     def all(self, *kinds: str) -> list[Node]:
+        if self._kinds.isdisjoint(kinds):
+            return []
         return [statement for statement in self.statements if statement.kind in kinds]
+
+    @cached_property
+    def subjects(self) -> set[tuple[str, str]]:
+        return set().union(*map(subjects, self.statements))
 
     def edited(self, edits: Iterable[Edit], added: Iterable[str] = ()) -> Document:
         pieces, done = [], 0
         for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
             pieces += [self.text[done:start], text]
             done = end
+        untouched = len(pieces[0] if pieces else self.text) if self.source.name == "<session>" else 0
         text = "".join(pieces) + self.text[done:]
         if text and not text.endswith("\n"):
             text += "\n"
-        is_unchanged = text == self.text and self.source.name == "<session>"
-        return Document(
-            text + "".join(f"{line}\n" for line in added), begins_as=self if is_unchanged else None
-        )
+        kept = bisect_left(self.statements, untouched, key=lambda statement: statement.span.end)
+        return Document(text + "".join(f"{line}\n" for line in added), parsed=self.statements[:kept])
 
     def updated(self, typed: list[Node]) -> Document:
         """Each typed statement takes the place of those it redefines, or else goes at the end."""
         edits: list[Edit] = []
         added = []
-        standing = {old: subjects(old) for old in self.statements}
+        typed_subjects = set().union(*map(subjects, typed))
+        standing = self.statements if typed_subjects & self.subjects else []
         for new in typed:
             if new.kind in MERGED_BLOCKS and self.all(new.kind):
                 edits += self._merging(new)
                 continue
             its_own, comment = subjects(new), comment_on(new.span)
             text = f"// {comment}\n{new.span.text}" if comment not in new.span.text else new.span.text
-            redefined = [old for old, theirs in standing.items() if theirs & its_own]
+            redefined = [old for old in standing if subjects(old) & its_own]
             if redefined:
                 edits += [replacement(redefined[0].span, text), *(removal(old.span) for old in redefined[1:])]
             else:
                 added.append(text)
-            for old in redefined:
-                del standing[old]
+            standing = [old for old in standing if old not in redefined]
         return self.edited({edit[:2] if edit[0] < edit[1] else edit: edit for edit in edits}.values(), added)
 
     def _merging(self, block: Node) -> Iterator[Edit]:

@@ -139,7 +139,7 @@ class Interpreter:
             words = model.words[:PREVIEW_WORDS]
             patterns = [applied(model, one, words) for one in recipes]
             session.show(patterns_view(patterns, session.notation, session.console.width))
-        if any(("grammar", CURRENT) in subjects(statement) for statement in typed.statements):
+        if ("grammar", CURRENT) in typed.subjects:
             show_changed_winners(session, before)
         elif session.state.grammar.name == CURRENT:
             strata = session.state.grammar.strata
@@ -162,8 +162,7 @@ def _parts(text: str) -> list[str]:
 
 def _summary(typed: Document, before: State, after: State) -> str:
     if len(typed.statements) == 1:
-        known = {subject for statement in before.document.statements for subject in subjects(statement)}
-        statement = typed.statements[0]
+        known, statement = before.document.subjects, typed.statements[0]
         (kind, name), *others = subjects(statement)
         if name and not others and kind not in ("use", "sweep", "mishear", "compare"):
             return f"{'Redefined' if (kind, name) in known else 'Defined'} {kind} {name}."

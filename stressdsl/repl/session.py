@@ -38,7 +38,7 @@ class Earlier(NamedTuple):
 class Session:
     def __init__(self) -> None:
         self.console, self.errors = new_console(), new_console(stderr=True)
-        # States never change, and a step replaces one whole, so nothing can leave the session half changed.
+        # A step replaces the state whole, so nothing can leave the session half changed.
         self.state = resolved(Document(), Home(Path()))
         self.history: deque[Earlier] = deque(maxlen=UNDO_DEPTH)
         self.accents = self.finished = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,6 @@ from stressdsl.errors import Diagnostic, StressError
 from stressdsl.language.loading import description_of, study_of
 from stressdsl.language.model import Grammar, Model, Overrides, Study
 from stressdsl.language.modules import link
-from stressdsl.language.patterns import is_weighted
 from stressdsl.language.resolver import Resolver
 from stressdsl.language.review import review
 from stressdsl.language.scopes import CHANGES, Declared, Kind
@@ -45,7 +45,7 @@ class State:
     home: Home
     effective: Document  # a valid file: the document, less what is set aside
     study: Study
-    resolver: Resolver  # of the first run
+    resolvers: Sequence[Resolver]  # by run
     warnings: tuple[Diagnostic, ...]
     aside: Mapping[str, StressError] = field(default_factory=dict)  # patterns that no longer fit, and why
     lesson: tuple[str, int] = ("", 0)  # the pattern being learned step by step, and the data so far
@@ -53,6 +53,10 @@ class State:
     @property
     def model(self) -> Model:
         return self.study.model
+
+    @property
+    def resolver(self) -> Resolver:
+        return self.resolvers[0]
 
     def overridden(self, overrides: Overrides) -> Study:
         """The study as a command of the shell would load it from a saved file."""
@@ -78,15 +82,8 @@ class State:
     @cached_property
     def grammar(self) -> Grammar:
         """`Current`, over the constraints that take part."""
-        resolver = self.resolver
-        declared = resolver.scope.own["grammar"].get(CURRENT)
-        if declared is None:
-            return self.starting_grammar
-        body = declared.body.dereference()
-        named = body.scope.find("grammar", body.node.text) if body.kind == "reference" else None
-        strata = resolver.patterns.strata(body)
-        weights = tuple(tuple(stratum.get(one, 0.0) for one in resolver.con) for stratum in strata)
-        return Grammar(CURRENT, weights, ranked=not is_weighted(named.body if named else body))
+        declared = self.resolver.scope.own["grammar"].get(CURRENT)
+        return self.resolver.grammars.over_con(declared.body, CURRENT) if declared else self.starting_grammar
 
 
 def resolver_of(document: Document, home: Home) -> Resolver:
@@ -111,31 +108,49 @@ def awaiting_tableaux(document: Document) -> list[Node]:
 
 def resolved(document: Document, home: Home, before: State | None = None) -> State:
     """Given the state before, patterns that no longer fit are set aside instead of being errors."""
+    if before is None:
+        return _state(document, home, _resolvers(document, home, []))
     aside: dict[str, StressError] = {}
-    effective, earlier = document, before.resolver.spaces if before else []
-    if before and (waiting := awaiting_tableaux(document)):
+    effective, spaces = document, before.resolver.spaces
+    if waiting := awaiting_tableaux(document):
         effective = document.edited(commenting_out(statement.span) for statement in waiting)
     try:
-        study, resolver = _study(effective, home, earlier)
-    except StressError as error:
-        try:
-            aside, effective = _without_misfits(effective, home) if before else ({}, effective)
-        except StressError:
-            raise error from None
+        state = _state(effective, home, _resolvers(effective, home, spaces))
+    except StressError:
+        with suppress(StressError):
+            aside, effective = _without_misfits(effective, home)
         if not aside:
             raise
-        study, resolver = _study(effective, home, earlier)
+        state = _state(effective, home, _resolvers(effective, home, spaces))
+    return replace(state, document=document, aside=aside, lesson=before.lesson)
+
+
+def extended(before: State, document: Document) -> State | None:
+    """The state of a document that only adds patterns, without resolving the others again; else None.
+
+    Their names must be new to the text, so that they cannot change what anything else means.
+    """
+    module = before.resolver.scope.module
+    known, added = module.statements, document.statements[len(module.statements) :]
+    are_new = (one.kind == "pattern" and one.children[0].text not in before.document.text for one in added)
+    if tuple(document.statements[: len(known)]) != known or not (added and all(are_new)):
+        return None
+    with ExitStack() as stack:
+        for resolver in before.resolvers:
+            stack.enter_context(resolver.with_more_patterns(replace(module, statements=(*known, *added))))
+        return replace(_state(document, before.home, before.resolvers), lesson=before.lesson)
+
+
+def _resolvers(document: Document, home: Home, earlier: Sequence[Space]) -> list[Resolver]:
+    return list(resolvers_of(link(document.statements, home.folder), shared=Shared(earlier)))
+
+
+def _state(document: Document, home: Home, resolvers: Sequence[Resolver]) -> State:
+    models = tuple(resolver.model() for resolver in resolvers)
+    study = with_claims_checked(Study("", "", models, resolvers[0].scope.module))
     with progress_bar() as progress:
         warnings = tuple(review(study.model, progress=progress))
-    lesson = before.lesson if before else ("", 0)
-    return State(document, home, effective, study, resolver, warnings, aside, lesson)
-
-
-def _study(document: Document, home: Home, earlier: Sequence[Space]) -> tuple[Study, Resolver]:
-    module = link(document.statements, home.folder)
-    resolvers = list(resolvers_of(module, shared=Shared(earlier)))
-    study = Study("", "", tuple(resolver.model() for resolver in resolvers), module)
-    return with_claims_checked(study), resolvers[0]
+    return State(document, home, document, study, resolvers, warnings)
 
 
 def _without_misfits(document: Document, home: Home) -> tuple[dict[str, StressError], Document]:

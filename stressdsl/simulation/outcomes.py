@@ -10,7 +10,7 @@ import numpy as np
 from stressdsl.engine.flattening import Flattened
 from stressdsl.engine.kernels.layout import TIED
 from stressdsl.estimates import Estimate, shares
-from stressdsl.language.library import library_matches
+from stressdsl.language.library import library_matcher
 from stressdsl.language.model import Model, Pattern
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.simulation.results import Outcome
@@ -31,6 +31,8 @@ def outcomes_of(
             patterns.setdefault(tuple(next(iter(forms), "") for forms in one.forms.values()), one.name)
     counted = {name for one in model.plan.observed if one.count for name in one.patterns}
 
+    matcher = library_matcher(model.space) if isinstance(model.space, StressSpace) else lambda forms: []
+
     @cache
     def described(labels: bytes) -> tuple[dict[str, str], str | None, list[str]]:
         rows = np.frombuffer(labels, np.uint32).reshape(len(model.words), -1).tolist()
@@ -39,9 +41,11 @@ def outcomes_of(
             for number, (word, row) in enumerate(zip(model.words, rows, strict=True))
         }
         name = patterns.get(tuple(forms.values()))
-        if name is not None:
-            return forms, name, ["observed"] if name in counted else _known(forms, model)[1]
-        return forms, *_known(forms, model)
+        if name in counted:
+            return forms, name, ["observed"]
+        matches = matcher(forms)
+        sources = dict.fromkeys(source for match in matches for source in match.sources)
+        return forms, name or (matches[0].name if matches else None), list(sources)
 
     found: dict[str, list[Outcome]] = {}
     for teacher, tally in tallies.items():
@@ -54,10 +58,3 @@ def outcomes_of(
             forms, name, attested = described(labels)
             found[teacher].append(Outcome(forms, name, Estimate(low.value, low.low, high.high), attested))
     return found
-
-
-def _known(forms: Mapping[str, str], model: Model) -> tuple[str | None, list[str]]:
-    """The library's first name for these forms, and what attests them."""
-    matches = library_matches(forms, model.space) if isinstance(model.space, StressSpace) else []
-    sources = dict.fromkeys(source for match in matches for source in match.sources)
-    return matches[0].name if matches else None, list(sources)

@@ -5,8 +5,11 @@ from pathlib import Path
 import pytest
 
 import stressdsl
+from stressdsl.bundled import bundled
 from stressdsl.repl.command_table import FIRST_STEPS
+from stressdsl.repl.document import Document, removal
 from stressdsl.repl.entries import entries
+from stressdsl.repl.interpreter import Interpreter
 
 BASE = ("words { syllables = 2..5 }", *FIRST_STEPS[:-1])
 
@@ -175,3 +178,57 @@ def test_a_piped_file_means_what_the_file_means(repl):
     repl(text, "weight Parse = 1; weights reset; save piped")
     assert stressdsl.load("piped").model == stressdsl.loads(text).model
     assert Path("piped.stress").read_text("utf-8") == "\n".join(BASE) + "\n"
+
+
+def test_patterns_added_one_by_one_make_the_model_that_the_file_does():
+    interpreter = Interpreter()
+    lines = [
+        *BASE,
+        "param k = 2; sweep k in {2, 3}",
+        "pattern Kth { primary k from left }",
+        "pattern Faulty { primary 1 from left; forms { LL: 11 } }",
+        "pattern Family(n in 1..2) { primary n from right }",
+        "pattern Mirrored = mirror(Family(2))",
+        "pattern Faulty { like Kth }",
+    ]
+    assert not interpreter.run_script(lines)
+    state = interpreter.session.state
+    assert state.study.runs == stressdsl.loads(state.document.text).runs
+    assert [one.name for one in state.model.patterns[2:]] == [
+        "Kth",
+        "Family(1)",
+        "Family(2)",
+        "Mirrored",
+        "Faulty",
+    ]
+
+
+def test_a_new_pattern_takes_the_place_of_a_library_s_namesake():
+    lines = (
+        "use fixed",
+        "pattern Copy { like Fixed(left, 1) }",
+        "pattern Fixed(e in {left}, k in {1}) { primary 2 from e }",
+    )
+    interpreter = Interpreter()
+    assert interpreter.run_script(lines)
+    assert interpreter.session.model.pattern("Copy").forms["LLL"] == {"010": 1}
+
+
+def test_adding_a_pattern_does_not_resolve_the_others_again():
+    interpreter = Interpreter()
+    assert interpreter.run_script(["pattern A1 { primary 1 from left }"])
+    (first,) = interpreter.session.model.patterns
+    assert interpreter.run_script(["pattern B1 { primary 2 from left }"])
+    assert interpreter.session.model.patterns[0] is first
+
+
+@pytest.mark.parametrize("path", bundled("examples").values(), ids=lambda path: path.stem)
+def test_statements_kept_across_an_edit_are_those_that_parsing_gives(path):
+    document = Document(path.read_text(encoding="utf-8"))
+    for statement in document.statements[::4]:
+        edited = document.edited([removal(statement.span)], ["param added = 1"])
+        kept, fresh = (
+            [(s.kind, s.span.start, s.span.text) for s in one.statements]
+            for one in (edited, Document(edited.text))
+        )
+        assert kept == fresh

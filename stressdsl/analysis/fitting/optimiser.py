@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ from stressdsl.array_types import Floats
 LEARNED = 0.9
 NEAR = 1e-5  # in log-likelihood for each token, what counts as no difference
 NEAR_IN_ALL = 0.01
-SOLVER_SECONDS = 10.0
+STEPS_FOR_A_START = 5_000  # of the exact solver, where its weights cannot be the answer
 ITERATIONS = 5_000
 
 
@@ -77,8 +78,9 @@ class Optimiser:
     def _further(self) -> Iterator[Optimum]:
         """Optima from further starts: the exact solver's weights, and then random ones."""
         likelihood = self._likelihood
-        if (weights := self._winning_weights()) is not None:
-            if likelihood.is_categorical and not self._prior and self._method.dropped is None:
+        may_be_perfect = likelihood.is_categorical and not self._prior and self._method.dropped is None
+        if (weights := self._winning_weights(math.inf if may_be_perfect else STEPS_FOR_A_START)) is not None:
+            if may_be_perfect:
                 enough = -self._near / likelihood.tokens.sum() / 10
                 while likelihood.log_probabilities(weights).min() < enough:
                     weights = weights * 1.25
@@ -90,9 +92,10 @@ class Optimiser:
             spread = (1, 3, 10)[number % 3]
             yield self._maximise(random.exponential(spread, len(self.best.weights)), f"restart {number + 1}")
 
-    def _winning_weights(self) -> Floats | None:
+    def _winning_weights(self, most_steps: float) -> Floats | None:
         """Weights under which each word's likeliest form leads by at least 1."""
-        search = WeightSearch(self._likelihood.lattices, self._likelihood.language(), SOLVER_SECONDS)
+        search = WeightSearch(self._likelihood.lattices, self._likelihood.language(), limits.SEARCH_SECONDS)
+        search.most_steps = most_steps
         try:
             weights = search.solve()
         except OutOfTime:

@@ -3,7 +3,7 @@
 A linear program proposes weights from the winner-loser pairs found so far, and a Viterbi pass finds the words
 that they get wrong. Such a word gives a new pair if its parse is settled. Otherwise the search branches on
 its parses. A contradiction names the words that it rests on, so the search jumps back over choices that
-played no part.
+played no part. A long search starts again, and then branches first on the words that have failed most.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -28,6 +29,7 @@ T = TypeVar("T")
 Pairs = Sequence[tuple[int, int]]  # constraints by place, the higher first
 COMPARISONS_AT_ONCE = 30
 NO_GOAL = -1
+FIRST_RESTART = 1_000  # steps; each restart doubles it
 
 
 def likeliest(shares: Collection[tuple[T, float]]) -> list[T]:
@@ -45,6 +47,10 @@ def rows_of(pairs: Pairs, constraints: int) -> Array:
 
 
 class OutOfTime(Exception):
+    pass
+
+
+class _Restart(Exception):
     pass
 
 
@@ -78,7 +84,8 @@ class WeightSearch:
     ):
         """With `ranked`, only weights that stand for a strict ranking are tried. All keep to `fixed`."""
         self.fixed = fixed
-        self.steps_left = math.inf  # a limit that is the same on every machine
+        self.steps, self._restart_at = 0, math.inf
+        self.most_steps = math.inf  # a limit that is the same on every machine
         self.deadline = time.monotonic() + time_limit
         wanted = [likeliest(forms) for forms in language]
         goals = [(word, form) for word, forms in enumerate(wanted) for form in forms]
@@ -97,8 +104,8 @@ class WeightSearch:
 
     def tick(self) -> None:
         """Raises OutOfTime once the time or the steps have run out."""
-        self.steps_left -= 1
-        if self.steps_left < 0 or time.monotonic() >= self.deadline:
+        self.steps += 1
+        if self.steps > self.most_steps or time.monotonic() >= self.deadline:
             raise OutOfTime
 
     def weights_of(self, strata: Sequence[Sequence[int]]) -> Array:
@@ -159,10 +166,14 @@ class WeightSearch:
         """
         rows = rows_of([*self.fixed, *also], self.vectors.shape[1])
         active = self.contested if active is None else active & self.contested
-        try:
-            return self._solve(self._start, rows, [NO_GOAL] * len(rows), {}, active)
-        except RecursionError:
-            raise OutOfTime from None
+        allowed = FIRST_RESTART
+        while True:
+            self._restart_at, allowed = self.steps + allowed, 2 * allowed
+            try:
+                with suppress(_Restart):
+                    return self._solve(self._start, rows, [NO_GOAL] * len(rows), {}, active)
+            except RecursionError:
+                raise OutOfTime from None
 
     def _solve(
         self, vertex: Vertex | Ranking, rows: Array, owners: list[int], chosen: dict[int, Array], active: Mask
@@ -189,4 +200,6 @@ class WeightSearch:
                 return outcome
             blamed |= outcome.goals
         self._failures[goal] += 1
+        if chosen and self.steps > self._restart_at:
+            raise _Restart
         return Conflict(blamed)

@@ -60,7 +60,7 @@ class NecessaryConditions:
                     if higher not in self.above[lower] and self._is_necessary([higher], lower):
                         self.above[lower] |= {higher} | self.above[higher]
             self.is_complete = True
-            search.steps_left = STEPS_FOR_CHOICES
+            search.most_steps = search.steps + STEPS_FOR_CHOICES
             for lower in order:
                 self._add_choice(lower)
 
