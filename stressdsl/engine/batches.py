@@ -27,13 +27,11 @@ LARGEST_BATCH = 1024
 ROOTS_IN_A_BATCH = 400
 CURVE_STEPS = 12
 
-# Named arrays. By learner: "weights", "error", "accuracy", "least_accuracy", "matched", "reached". "nearest"
-# holds (learner,
-# pattern) pairs, several for a tie, and "nearest_otherwise" the same under the other classification.
-# "outcomes"
-# are the distinct most probable forms of the last learners, with "outcome_counts". Trials add "word_errors",
-# "word_accuracy" and "curves". The learners of chains are in order of generation, chain and agent. A ladder's
-# rows are those of `Splitter`.
+# Named arrays. By learner: "weights", "error", "accuracy", "least_accuracy", "matched" and "reached".
+# "nearest" holds (learner, pattern) pairs, several for a tie; "nearest_otherwise" is the same under the other
+# classification. "outcomes" are the last learners' distinct most probable forms, with "outcome_counts".
+# Trials add "word_errors", "word_accuracy" and "curves". The learners of chains are in order of generation,
+# chain and agent. A ladder's rows are those of `Splitter`.
 Rows = dict[str, np.ndarray]
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,9 +13,9 @@ from stressdsl.array_types import Floats
 from stressdsl.engine import packing
 from stressdsl.engine.kernels import gradient, maxent, measures, noisy, random, sampling
 from stressdsl.engine.kernels.lanes import LANES
-from stressdsl.engine.kernels.layout import Measured, MeasureScratch, PackedForms, Scratch, Teaching
+from stressdsl.engine.kernels.layout import Measured, PackedForms, Teaching, Work
 from stressdsl.engine.kernels.passes import TIE
-from stressdsl.engine.scratch import new_measure_scratch, new_noisy_scratch, new_scratch
+from stressdsl.engine.scratch import new_work
 from stressdsl.engine.settings import NoTeacher, RandomTeacher, Teacher, UniformStart, WeightedTeacher
 from stressdsl.engine.setup import Setup
 from stressdsl.engine.streams import streams
@@ -51,6 +51,7 @@ class Cohort:
                 self.weights[:, column] = start.at(self.uniforms(("start", column), 1)[:, 0])
         self.data_seen = 0
         self.hears = True
+        self._work = cache(partial(new_work, self.setup))
         self.reached = np.full(len(self.numbers), -1)
         self._streams = np.stack(
             [self.streams(purpose) for purpose in ("data", "criterion", "noise")], axis=1
@@ -82,17 +83,19 @@ class Cohort:
             if isinstance(teacher, RandomTeacher)
             else packing.pack_forms(self.setup.flat.relabelled(teacher))
         )
-        return Teaching(listed, np.zeros((len(self.numbers), 0, 0)), False, *self.setup.channel)
+        return self.setup.channel._replace(listed=listed, grammars=np.zeros((len(self.numbers), 0, 0)))
 
     def taught_by_grammars(self, grammars: Floats, mutual: bool = False) -> Teaching:
-        return Teaching(packing.pack_forms(()), np.ascontiguousarray(grammars), mutual, *self.setup.channel)
+        return self.setup.channel._replace(grammars=np.ascontiguousarray(grammars), mutual=mutual)
 
     def _random_forms(self, each: int) -> PackedForms:
         packed = self.setup.overt
         assert packed is not None
         words = len(packed.length)
         labels = np.zeros((len(self.numbers), words, packed.length.max()), np.uint32)
-        sampling.draw_forms(packed, new_scratch(packed, 1), self.streams("teacher"), labels)
+        sampling.draw_forms(
+            new_work(replace(self.setup, packed=packed), 1, 1), self.streams("teacher"), labels
+        )
         return PackedForms(
             np.arange(words + 1, dtype=np.uint32), labels[::each].repeat(each, axis=0), np.ones(words)
         )
@@ -101,30 +104,18 @@ class Cohort:
         if not self.hears:
             return
         setup, learner, agents = self.setup, self.setup.learner, 1 + teaching.grammars.shape[1]
-        scratch = new_scratch(setup.packed, agents)
-        if learner.grammar == "maxent":
-            kernel = partial((gradient if learner.update == "batch" else maxent).learn, setup.packed, scratch)
-        else:
-            kernel = partial(
-                noisy.learn, setup.packed, scratch, new_noisy_scratch(setup.packed, agents, agents + 1)
-            )
+        work = self._work(agents, agents + 1)
+        kernel = noisy if learner.grammar != "maxent" else gradient if learner.update == "batch" else maxent
         stride = max(1, int(ARCS_PER_CALL / setup.arcs_per_datum))
         while True:
             last = min(until, self.data_seen + stride)
             arcs_each = setup.arcs_per_datum * (last - self.data_seen) + len(setup.packed.target)
             for rows in self._slices(len(self.numbers), arcs_each):
                 state = self.weights[rows], self._streams[rows], self.data_seen, last, self.reached[rows]
-                kernel(setup.rules, _rows_of(teaching, rows), *state)
+                kernel.learn(_taught(work, teaching, rows), *state)
             self.data_seen = last
             if last == until:
                 return
-
-    @cached_property
-    def _measuring(self) -> tuple[Scratch, MeasureScratch]:
-        setup = self.setup
-        return new_scratch(setup.packed, 2), new_measure_scratch(
-            setup.packed, setup.pairs, setup.targets, setup.pattern_count
-        )
 
     def measure(
         self, teaching: Teaching, classify: bool = True, first: int | None = None, errors: bool = True
@@ -140,21 +131,19 @@ class Cohort:
             np.zeros(count, np.int64),
             np.zeros((count, words, packed.length.max() if classify else 0), np.uint32),
         )
-        scratch, measuring = self._measuring
         if setup.learner.grammar == "maxent":
-            for rows in self._slices(
-                count, (len(setup.pairs.arcs) + len(packed.target) * (1 + patterns)) / 4, LANES
-            ):
-                given = _rows_of(teaching, rows), setup.pairs, setup.targets, measuring, self.weights[rows]
-                measures.measure(packed, scratch, *given, Measured._make(column[rows] for column in found))
+            work = self._work(2, 0)
+            arcs_each = (len(setup.pairs.arcs) + len(packed.target) * (1 + patterns)) / 4
+            for rows in self._slices(count, arcs_each, LANES):
+                measures.measure(_taught(work, teaching, rows), self.weights[rows], _part_of(found, rows))
             return found
         # An error is unbiased however few the samples, and only classifying needs them all.
         samples = setup.rules.samples if classify else min(setup.rules.samples, SAMPLES_FOR_A_CURVE)
         noise, rules = self.streams(("measure", self.data_seen)), setup.rules._replace(samples=samples)
-        shared = packed, scratch, new_noisy_scratch(packed, 2, 2 * math.ceil(samples / LANES)), rules
+        work = self._work(2, 2 * math.ceil(samples / LANES))._replace(rules=rules)
         for rows in self._slices(count, len(packed.target) * samples):
-            sampled = _rows_of(teaching, rows), setup.targets, measuring, self.weights[rows], noise[rows]
-            sampling.measure(*shared, *sampled, Measured._make(column[rows] for column in found))
+            learners = self.weights[rows], noise[rows], _part_of(found, rows)
+            sampling.measure(_taught(work, teaching, rows), *learners)
         return found
 
     def _slices(self, count: int, arcs_each: float, together: int = 1) -> Iterator[slice]:
@@ -164,7 +153,12 @@ class Cohort:
             yield slice(first, min(first + size, count))
 
 
-def _rows_of(teaching: Teaching, rows: slice) -> Teaching:
+def _taught(work: Work, teaching: Teaching, rows: slice) -> Work:
+    """With the teachers of these learners."""
     listed = teaching.listed
     listed = listed._replace(labels=listed.labels[rows]) if len(listed.labels) > 1 else listed
-    return teaching._replace(listed=listed, grammars=teaching.grammars[rows])
+    return work._replace(teaching=teaching._replace(listed=listed, grammars=teaching.grammars[rows]))
+
+
+def _part_of(found: Measured, rows: slice) -> Measured:
+    return Measured._make(column[rows] for column in found)

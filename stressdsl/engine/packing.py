@@ -8,12 +8,7 @@ import numpy as np
 
 from stressdsl import limits
 from stressdsl.array_types import Floats, Indices
-from stressdsl.engine.kernels.layout import (
-    PackedForms,
-    PackedLattices,
-    PackedPatterns,
-    PairedLattices,
-)
+from stressdsl.engine.kernels.layout import PackedForms, PackedLattices, PackedPatterns, PairedLattices
 from stressdsl.engine.products import plan_products
 from stressdsl.engine.settings import EncodedPattern
 from stressdsl.errors import StressError

@@ -16,10 +16,17 @@ from stressdsl.engine.kernels.layout import (
     MeasureScratch,
     NoisyScratch,
     PackedLattices,
-    PackedPatterns,
-    PairedLattices,
     Scratch,
+    Work,
 )
+from stressdsl.engine.setup import Setup
+
+
+def new_work(setup: Setup, agents: int, draws: int) -> Work:
+    """With room for so many grammars, and so many draws of noise."""
+    packed = setup.packed
+    memory = _scratch(packed, agents), _noisy_scratch(packed, agents, draws), _measure_scratch(setup)
+    return Work(packed, setup.rules, setup.channel, setup.pairs, setup.targets, *memory)
 
 
 def _slots(packed: PackedLattices) -> int:
@@ -38,15 +45,9 @@ def _lanes(*shape: int) -> Floats:
     return memory[skip : skip + size].reshape(*shape, LANES)
 
 
-def new_scratch(packed: PackedLattices, agents: int) -> Scratch:
-    words, states, arcs, constraints = (
-        len(packed.length),
-        len(packed.position),
-        len(packed.target),
-        packed.vectors.shape[1],
-    )
-    longest = int(packed.length.max())
-    slots = _slots(packed)
+def _scratch(packed: PackedLattices, agents: int) -> Scratch:
+    words, states, arcs = len(packed.length), len(packed.position), len(packed.target)
+    constraints, longest, slots = packed.vectors.shape[1], int(packed.length.max()), _slots(packed)
     scratch = Scratch(
         weights=np.zeros((agents, constraints)),
         factor=np.ones((agents, slots)),
@@ -78,7 +79,7 @@ def new_scratch(packed: PackedLattices, agents: int) -> Scratch:
     return scratch
 
 
-def new_noisy_scratch(packed: PackedLattices, agents: int, draws: int) -> NoisyScratch:
+def _noisy_scratch(packed: PackedLattices, agents: int, draws: int) -> NoisyScratch:
     words, constraints, states = len(packed.length), packed.vectors.shape[1], _widest(packed.first_state)
     # The keys are small enough for a whole word's to add up exactly.
     keys = np.random.default_rng(0).integers(
@@ -103,18 +104,16 @@ def new_noisy_scratch(packed: PackedLattices, agents: int, draws: int) -> NoisyS
     )
 
 
-def new_measure_scratch(
-    packed: PackedLattices, pairs: PairedLattices, targets: PackedPatterns, patterns: int
-) -> MeasureScratch:
-    positions = int(packed.length.max()) + 2
+def _measure_scratch(setup: Setup) -> MeasureScratch:
+    packed, positions = setup.packed, int(setup.packed.length.max()) + 2
     return MeasureScratch(
         first_factors=_lanes(2, GROUP // LANES, 1 + packed.vectors.shape[1]),
         factor=_lanes(_slots(packed)),
         mass=_lanes(_widest(packed.first_state)),
         chance=_lanes(2, _widest(packed.first_arc[packed.first_state])),
-        node_mass=_lanes(_widest(pairs.first_node)),
-        log_probability=_lanes(_widest(targets.forms.first)),
-        most_probable=np.zeros((GROUP, patterns), np.int64),
+        node_mass=_lanes(_widest(setup.pairs.first_node)),
+        log_probability=_lanes(_widest(setup.targets.forms.first)),
+        most_probable=np.zeros((GROUP, setup.pattern_count), np.int64),
         listed_forms=np.zeros(GROUP, np.int64),
         bound=np.zeros(len(packed.position)),
         prefix_mass=np.zeros(len(packed.position)),

@@ -18,15 +18,10 @@ from stressdsl.engine.kernels.layout import (
     PackedLattices,
     PackedPatterns,
     PairedLattices,
+    Teaching,
     UpdateRule,
 )
-from stressdsl.engine.settings import (
-    Action,
-    EncodedPattern,
-    Learner,
-    Mishearing,
-    Update,
-)
+from stressdsl.engine.settings import Action, EncodedPattern, Learner, Mishearing, Update
 from stressdsl.engine.streams import digest
 from stressdsl.lattice.lattices import Lattices
 
@@ -43,7 +38,7 @@ class Setup:
     scoring: int  # TYPES or TOKENS: the scores by which learners are classified
     learner: Learner
     rules: UpdateRule
-    channel: tuple[np.ndarray, ...]  # the last fields of a `Teaching`
+    channel: Teaching  # with the rules of mishearing, and no teacher yet
     overt: PackedLattices | None  # for drawing random teachers
     fingerprint: str  # of all that learning depends on, which leaves out the patterns
     arcs_per_datum: float
@@ -88,7 +83,7 @@ def prepare(
         int(TOKENS if by_tokens else TYPES),
         learner,
         rules,
-        channel,
+        Teaching(packing.pack_forms(()), np.zeros((0, 0, 0)), False, *channel),
         packing.pack_lattices(packing.overt_lattices(flat.lattices), frequencies)
         if random_teachers
         else None,

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+from stressdsl.engine.kernels.random import GOLDEN, mixed
 
 
 def digest(*parts: object) -> str:
@@ -22,7 +23,5 @@ def digest(*parts: object) -> str:
 def streams(key: str, purpose: object, numbers: range) -> NDArray[np.uint64]:
     """One SFC64 state for each number. Each word is a SplitMix64 output, under a seed of its own."""
     seeds = np.frombuffer(bytes.fromhex(digest(key, purpose)), dtype="<u8")
-    words = seeds + np.arange(numbers.start, numbers.stop, dtype=np.uint64)[:, None] * _GOLDEN
-    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        words = (words ^ words >> np.uint64(shift)) * np.uint64(multiplier)
-    return np.ascontiguousarray(words ^ words >> np.uint64(31), dtype=np.uint64)
+    steps = np.arange(numbers.start, numbers.stop, dtype=np.uint64)[:, None] * GOLDEN
+    return cast(Any, mixed).py_func(seeds + steps)

@@ -6,6 +6,7 @@ import numpy as np
 
 from stressdsl.array_types import Indices, Integers
 from stressdsl.engine.kernels.compiling import called, inlined
+from stressdsl.engine.kernels.extents import all_words, positions
 from stressdsl.engine.kernels.layout import (
     DROP,
     HEARD,
@@ -21,29 +22,19 @@ from stressdsl.engine.kernels.layout import (
     Flag,
     Index,
     PackedForms,
-    PackedLattices,
-    Scratch,
     Stream,
-    Teaching,
+    Work,
 )
 from stressdsl.engine.kernels.passes import copy_form, find_parses
 from stressdsl.engine.kernels.random import below, uniform
 
 
 @inlined
-def load_form(
-    packed: PackedLattices,
-    scratch: Scratch,
-    forms: PackedForms,
-    trial: Index,
-    form: Index,
-    word: Index,
-    view: Index,
-) -> None:
+def load_form(work: Work, forms: PackedForms, trial: Index, form: Index, word: Index, view: Index) -> None:
     """Copies a listed form into a row of `scratch.forms`."""
     row = min(np.int64(trial), forms.labels.shape[0] - 1)
-    for position in range(np.uint64(packed.length[word])):
-        scratch.forms[view, word, position] = forms.labels[row, form, position]
+    for position in positions(work, word):
+        work.scratch.forms[view, word, position] = forms.labels[row, form, position]
 
 
 @inlined
@@ -59,8 +50,9 @@ def draw_listed(forms: PackedForms, word: Index, stream: Stream) -> Index:
 
 
 @inlined
-def _unpack_form(scratch: Scratch, teaching: Teaching, view: Index, word: Index) -> None:
+def _unpack_form(work: Work, view: Index, word: Index) -> None:
     """Writes a form into `scratch.syllables`, a label for each syllable even if its word is flattened."""
+    scratch, teaching = work.scratch, work.teaching
     first = teaching.first_form[word]
     flattened = teaching.first_form[word + ONE] > first
     code = teaching.forms[first + scratch.forms[view, word, 0]] if flattened else 0
@@ -70,15 +62,16 @@ def _unpack_form(scratch: Scratch, teaching: Teaching, view: Index, word: Index)
 
 
 @called
-def _repack_form(packed: PackedLattices, scratch: Scratch, teaching: Teaching, word: Index) -> None:
+def _repack_form(work: Work, word: Index) -> None:
     """Makes `scratch.syllables` the form HEARD, if any candidate has it."""
+    scratch, teaching = work.scratch, work.teaching
     first, last = np.int64(teaching.first_form[word]), np.int64(teaching.first_form[word + ONE])
     if first == last:
-        copy_form(packed, scratch, word, HEARD, SAID)
+        copy_form(work, word, HEARD, SAID)
         for place in range(np.int64(teaching.lengths[word])):
             scratch.forms[HEARD, word, place] = scratch.syllables[place]
-        if not find_parses(packed, scratch, HEARD, word):
-            copy_form(packed, scratch, word, SAID, HEARD)
+        if not find_parses(work, HEARD, word):
+            copy_form(work, word, SAID, HEARD)
         return
     code = 0
     for place in range(np.int64(teaching.lengths[word])):
@@ -109,34 +102,35 @@ def _site_of(syllables: Integers, letters: Indices, length: Index, accepts: Inte
 
 
 @inlined
-def _site_in(scratch: Scratch, teaching: Teaching, rule: Index, view: Index, word: Index) -> int:
-    _unpack_form(scratch, teaching, view, word)
+def _site_in(work: Work, rule: Index, view: Index, word: Index) -> int:
+    teaching = work.teaching
+    _unpack_form(work, view, word)
     length = np.int64(teaching.lengths[word])
     return _site_of(
-        scratch.syllables, teaching.letters[word], length, teaching.accepts[rule], teaching.shape[rule]
+        work.scratch.syllables, teaching.letters[word], length, teaching.accepts[rule], teaching.shape[rule]
     )
 
 
 @called
-def prepare_usual_form(
-    packed: PackedLattices, scratch: Scratch, teaching: Teaching, word: Index, has_rivals: Flag
-) -> None:
+def prepare_usual_form(work: Work, word: Index, has_rivals: Flag) -> None:
     """Finds the parses of the word's usual form, and notes whether the learner can ever hear another."""
-    find_parses(packed, scratch, USUAL, word)
+    scratch = work.scratch
+    find_parses(work, USUAL, word)
     for agent in range(scratch.p_error.shape[0]):
         scratch.p_error[agent, word] = 1.0
     scratch.varies[word] = has_rivals
-    for rule in range(teaching.probability.shape[0]):
-        scratch.varies[word] |= _site_in(scratch, teaching, rule, USUAL, word) >= 0
+    for rule in range(work.teaching.probability.shape[0]):
+        scratch.varies[word] |= _site_in(work, rule, USUAL, word) >= 0
 
 
 @called
-def use_listed_forms(packed: PackedLattices, scratch: Scratch, teaching: Teaching, trial: Index) -> None:
+def use_listed_forms(work: Work, trial: Index) -> None:
     """Makes each word's likeliest listed form its usual one."""
-    for word in range(np.uint64(packed.length.shape[0])):
+    teaching = work.teaching
+    for word in all_words(work):
         first = np.uint64(teaching.listed.first[word])
-        load_form(packed, scratch, teaching.listed, trial, first, word, USUAL)
-        prepare_usual_form(packed, scratch, teaching, word, teaching.listed.first[word + ONE] > first + ONE)
+        load_form(work, teaching.listed, trial, first, word, USUAL)
+        prepare_usual_form(work, word, teaching.listed.first[word + ONE] > first + ONE)
 
 
 @called
@@ -165,20 +159,19 @@ def _alter(form: Integers, length: Index, action: int, site: int, stream: Stream
 
 
 @inlined
-def mishear(
-    packed: PackedLattices, scratch: Scratch, teaching: Teaching, word: Index, first: Index, stream: Stream
-) -> Index:
+def mishear(work: Work, word: Index, first: Index, stream: Stream) -> Index:
     """Applies the rules from `first` on to the form HEARD.
 
     Returns the next rule if one asks for the learner's own form, which the caller must supply; else -1.
     """
+    teaching = work.teaching
     for rule in range(first, teaching.probability.shape[0]):
         if uniform(stream) < teaching.probability[rule]:
-            site, action = _site_in(scratch, teaching, rule, HEARD, word), teaching.shape[rule, 5]
+            site, action = _site_in(work, rule, HEARD, word), teaching.shape[rule, 5]
             if site >= 0 and action == REPARSE:
                 return rule + 1
             if site >= 0 and _alter(
-                scratch.syllables, np.int64(teaching.lengths[word]), action, site, stream
+                work.scratch.syllables, np.int64(teaching.lengths[word]), action, site, stream
             ):
-                _repack_form(packed, scratch, teaching, word)
+                _repack_form(work, word)
     return -1

@@ -1,8 +1,8 @@
 """The tuples of arrays that kernels take, and the constants that they freeze.
 
-Three terms recur. An *agent* is one grammar at work: the learner's or a teacher's. A word's *usual form* is
-the one that its teacher gives most often. A *view* is a subset of a word's arcs: those of the parses of one
-form, or all of them.
+Each kernel takes them all as one `Work`. Three terms recur. An *agent* is one grammar at work: the
+learner's or a teacher's. A word's *usual form* is the one that its teacher gives most often. A *view* is a
+subset of a word's arcs: those of the parses of one form, or all of them.
 """
 
 from __future__ import annotations
@@ -188,6 +188,19 @@ class MeasureScratch(NamedTuple):
     layer: Indices  # by position: its first state
     next_label: Indices  # by position
     by_label: Floats
+
+
+class Work(NamedTuple):
+    """All that the kernels read and write, apart from the learners' own weights, streams and results."""
+
+    packed: PackedLattices
+    rules: UpdateRule
+    teaching: Teaching
+    pairs: PairedLattices
+    targets: PackedPatterns
+    scratch: Scratch
+    noisy: NoisyScratch
+    measuring: MeasureScratch
 
 
 class Measured(NamedTuple):

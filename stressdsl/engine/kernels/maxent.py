@@ -19,6 +19,7 @@ from stressdsl.engine.kernels.channel import (
     use_listed_forms,
 )
 from stressdsl.engine.kernels.compiling import called, entry, inlined
+from stressdsl.engine.kernels.extents import all_words, extent, positions
 from stressdsl.engine.kernels.layout import (
     ALL,
     HEARD,
@@ -32,11 +33,8 @@ from stressdsl.engine.kernels.layout import (
     USUAL,
     YES,
     Index,
-    PackedLattices,
-    Scratch,
     Stream,
-    Teaching,
-    UpdateRule,
+    Work,
 )
 from stressdsl.engine.kernels.passes import (
     TINY,
@@ -58,197 +56,174 @@ from stressdsl.engine.kernels.updates import compare_paths, update
 
 
 @called
-def error_probability(packed: PackedLattices, scratch: Scratch, agent: Index, word: Index) -> float:
+def error_probability(work: Work, agent: Index, word: Index) -> float:
     """`evaluate`, off the hot path."""
-    return evaluate(packed, scratch, agent, word)
+    return evaluate(work, agent, word)
 
 
 @called
-def _use_likeliest_form(packed: PackedLattices, scratch: Scratch, teaching: Teaching, word: Index) -> None:
+def _use_likeliest_form(work: Work, word: Index) -> None:
     """Takes the usual form from a greedy path of the first teacher.
 
     Any would do; a likely one is quickest.
     """
-    backward_pass(packed, scratch, ONE, word)
+    packed, scratch = work.packed, work.scratch
+    backward_pass(work, ONE, word)
     state = np.uint64(packed.first_state[word])
-    for position in range(np.uint64(packed.length[word])):
+    for position in positions(work, word):
         most, chosen = -1.0, np.uint64(0)
-        for arc in range(np.uint64(packed.first_arc[state]), np.uint64(packed.first_arc[state + ONE])):
+        for arc in extent(packed.first_arc, state):
             share = scratch.arc_weight[ONE, arc] * scratch.mass[ONE, ALL, packed.target[arc]]
             if share > most:
                 most, chosen = share, arc
         scratch.forms[USUAL, word, position] = packed.label[chosen]
         state = np.uint64(packed.target[chosen])
-    prepare_usual_form(packed, scratch, teaching, word, YES)
+    prepare_usual_form(work, word, YES)
 
 
 @called
-def begin_trial(
-    packed: PackedLattices, scratch: Scratch, teaching: Teaching, trial: Index, weights: Floats
-) -> None:
-    """Loads the weights of one learner and its teachers, and the usual form of each word."""
-    set_weights(scratch, LEARNER, weights[trial])
-    for teacher in range(np.uint64(teaching.grammars.shape[1])):
-        set_weights(scratch, teacher + ONE, teaching.grammars[trial, teacher])
+def load_agents(work: Work, trial: Index, weights: Floats) -> None:
+    """Gives the agents the weights of one learner and its teachers."""
+    set_weights(work, LEARNER, weights[trial])
+    for teacher in range(np.uint64(work.teaching.grammars.shape[1])):
+        set_weights(work, teacher + ONE, work.teaching.grammars[trial, teacher])
+
+
+@called
+def begin_trial(work: Work, trial: Index, weights: Floats) -> None:
+    """Loads the weights, and the usual form of each word."""
+    teaching = work.teaching
+    load_agents(work, trial, weights)
     if teaching.grammars.shape[1]:
-        for word in range(np.uint64(packed.length.shape[0])):
-            _use_likeliest_form(packed, scratch, teaching, word)
+        for word in all_words(work):
+            _use_likeliest_form(work, word)
     elif trial < np.uint64(teaching.listed.labels.shape[0]):
-        use_listed_forms(packed, scratch, teaching, trial)
+        use_listed_forms(work, trial)
 
 
 @called
-def end_trial(scratch: Scratch, teaching: Teaching, trial: Index, weights: Floats) -> None:
+def end_trial(work: Work, trial: Index, weights: Floats) -> None:
     """Copies the learned weights out of the scratch space."""
     for constraint in range(weights.shape[1]):
-        weights[trial, constraint] = scratch.weights[LEARNER, constraint]
-        if teaching.mutual:
-            teaching.grammars[trial, 0, constraint] = scratch.weights[ONE, constraint]
+        weights[trial, constraint] = work.scratch.weights[LEARNER, constraint]
+        if work.teaching.mutual:
+            work.teaching.grammars[trial, 0, constraint] = work.scratch.weights[ONE, constraint]
 
 
 @inlined
-def pick_speaker(teaching: Teaching, listener: Index, stream: Stream) -> Index:
+def pick_speaker(work: Work, listener: Index, stream: Stream) -> Index:
     """One of the listener's teachers, at random; in mutual teaching, the other agent."""
-    teachers = teaching.grammars.shape[1]
+    teachers = work.teaching.grammars.shape[1]
     return ONE + below(stream, teachers) if teachers > 1 else ONE - listener
 
 
 @inlined
-def pass_channel(
-    packed: PackedLattices, scratch: Scratch, teaching: Teaching, listener: Index, word: Index, stream: Stream
-) -> None:
+def pass_channel(work: Work, listener: Index, word: Index, stream: Stream) -> None:
     """Applies every mishearing rule to the form HEARD."""
     rule = np.int64(0)
     while True:
-        rule = mishear(packed, scratch, teaching, word, rule, stream)
+        rule = mishear(work, word, rule, stream)
         if rule < 0:
             return
-        error_probability(packed, scratch, listener, word)
-        sample_form(packed, scratch, listener, ALL, word, NO, stream)
-        copy_form(packed, scratch, word, SAID, HEARD)
+        error_probability(work, listener, word)
+        sample_form(work, listener, ALL, word, NO, stream)
+        copy_form(work, word, SAID, HEARD)
 
 
 @inlined
-def hear(
-    packed: PackedLattices,
-    scratch: Scratch,
-    teaching: Teaching,
-    trial: Index,
-    listener: Index,
-    word: Index,
-    stream: Stream,
-) -> Index:
+def hear(work: Work, trial: Index, listener: Index, word: Index, stream: Stream) -> Index:
     """The view of what reaches the listener: USUAL, or HEARD with its form filled in."""
+    scratch, teaching = work.scratch, work.teaching
     if teaching.grammars.shape[1]:
-        speaker = pick_speaker(teaching, listener, stream)
+        speaker = pick_speaker(work, listener, stream)
         if scratch.evaluated[speaker, word] != scratch.version[speaker]:
-            error_probability(packed, scratch, speaker, word)
+            error_probability(work, speaker, word)
         if uniform(stream) < scratch.p_error[speaker, word]:
-            sample_form(packed, scratch, speaker, USUAL, word, YES, stream)
-            copy_form(packed, scratch, word, SAID, HEARD)
+            sample_form(work, speaker, USUAL, word, YES, stream)
+            copy_form(work, word, SAID, HEARD)
         elif teaching.probability.shape[0]:
-            copy_form(packed, scratch, word, USUAL, HEARD)
+            copy_form(work, word, USUAL, HEARD)
         else:
             return USUAL
     else:
-        load_form(
-            packed, scratch, teaching.listed, trial, draw_listed(teaching.listed, word, stream), word, HEARD
-        )
-    pass_channel(packed, scratch, teaching, listener, word, stream)
-    return USUAL if same_form(packed, scratch, word, HEARD, USUAL) else HEARD
+        load_form(work, teaching.listed, trial, draw_listed(teaching.listed, word, stream), word, HEARD)
+    pass_channel(work, listener, word, stream)
+    return USUAL if same_form(work, word, HEARD, USUAL) else HEARD
 
 
 @inlined
-def weigh_parses(
-    packed: PackedLattices, scratch: Scratch, rules: UpdateRule, agent: Index, view: Index, word: Index
-) -> float:
+def weigh_parses(work: Work, agent: Index, view: Index, word: Index) -> float:
     """Prepares an evaluated word for sampling a parse of the view's form, or for taking the best one.
 
     Returns the summed weight of those parses.
     """
     if view == HEARD:
-        find_parses(packed, scratch, view, word)
-        sum_view(packed, scratch, agent, view, word)
-    mass = np.float64(scratch.mass[agent, view, packed.first_state[word]])
-    if rules.best_parse or mass < TINY:
-        reweigh(packed, scratch, agent, view, word, rules.best_parse)
+        find_parses(work, view, word)
+        sum_view(work, agent, view, word)
+    mass = np.float64(work.scratch.mass[agent, view, work.packed.first_state[word]])
+    if work.rules.best_parse or mass < TINY:
+        reweigh(work, agent, view, word, work.rules.best_parse)
     return mass
 
 
 @called
-def first_unlearned(
-    packed: PackedLattices, scratch: Scratch, rules: UpdateRule, teaching: Teaching, suspect: Index
-) -> Index:
+def first_unlearned(work: Work, suspect: Index) -> Index:
     """A word whose usual form falls short of the criterion, trying `suspect` first; -1 if none does."""
-    words = packed.length.shape[0]
+    teaching = work.teaching
+    words = work.packed.length.shape[0]
     for turn in range(words):
         word = np.uint64((suspect + turn) % words)
         if teaching.grammars.shape[1]:
-            taught = 1.0 - error_probability(packed, scratch, ONE, word)
+            taught = 1.0 - error_probability(work, ONE, word)
         else:
             taught = teaching.listed.share[teaching.listed.first[word]]
-        if 1.0 - error_probability(packed, scratch, LEARNER, word) < rules.criterion * taught:
+        if 1.0 - error_probability(work, LEARNER, word) < work.rules.criterion * taught:
             return np.int64(word)
     return -1
 
 
 @entry
-def learn(
-    packed: PackedLattices,
-    scratch: Scratch,
-    rules: UpdateRule,
-    teaching: Teaching,
-    weights: Floats,
-    streams: Stream,
-    first: int,
-    last: int,
-    reached: Integers,
-) -> None:
+def learn(work: Work, weights: Floats, streams: Stream, first: int, last: int, reached: Integers) -> None:
     """Gives each trial the data from `first` up to `last`. `reached` is -1 until it meets the criterion."""
-    packed, scratch, rules, teaching = (
-        by_address(packed),
-        by_address(scratch),
-        by_address(rules),
-        by_address(teaching),
-    )
+    work = by_address(work)
+    scratch, rules, teaching = work.scratch, work.rules, work.teaching
     for trial in range(np.uint64(weights.shape[0])):
-        begin_trial(packed, scratch, teaching, trial, weights)
-        # Each datum takes two numbers from the trunk and all others from a branch, so that learners with
-        # one seed and nearly the same weights have nearly the same data and errors. Splitting depends on
-        # that.
+        begin_trial(work, trial, weights)
+        # Each datum takes two numbers from the trunk and all others from a branch. So learners with one seed
+        # and nearly the same weights have nearly the same data and errors, which splitting depends on.
         trunk, stream = streams[trial, 0], streams[trial, 1]
         suspect = np.int64(-1)
         if rules.criterion and reached[trial] < 0:
-            suspect = first_unlearned(packed, scratch, rules, teaching, np.int64(0))
+            suspect = first_unlearned(work, np.int64(0))
             reached[trial] = -1 if suspect >= 0 else first
         for datum in range(first, last):
-            word, draw = draw_word(packed, trunk), uniform(trunk)
+            word, draw = draw_word(work, trunk), uniform(trunk)
             agent = np.uint64(datum & 1) if teaching.mutual else LEARNER
             view = USUAL
             if scratch.varies[word]:
                 fork(trunk, stream)
-                view = hear(packed, scratch, teaching, trial, agent, word, stream)
-            if view == USUAL and draw >= p_error_bound(packed, scratch, agent, word):
+                view = hear(work, trial, agent, word, stream)
+            if view == USUAL and draw >= p_error_bound(work, agent, word):
                 continue
-            p_error = evaluate(packed, scratch, agent, word)
+            p_error = evaluate(work, agent, word)
             if view == USUAL:
                 if draw >= p_error:
                     continue
                 if not scratch.varies[word]:
                     fork(trunk, stream)
-                sample_path(packed, scratch, agent, USUAL, word, YES, PRODUCED, stream)
+                sample_path(work, agent, USUAL, word, YES, PRODUCED, stream)
             else:
-                sample_form(packed, scratch, agent, ALL, word, NO, stream)
-                if same_form(packed, scratch, word, SAID, HEARD):
+                sample_form(work, agent, ALL, word, NO, stream)
+                if same_form(work, word, SAID, HEARD):
                     continue
-            total = scratch.mass[agent, ALL, packed.first_state[word]]
-            chance = weigh_parses(packed, scratch, rules, agent, view, word) / total
+            total = scratch.mass[agent, ALL, work.packed.first_state[word]]
+            chance = weigh_parses(work, agent, view, word) / total
             if rules.gives_up and uniform(stream) < (1.0 - chance) ** PARSE_ATTEMPTS:
                 continue
-            sample_path(packed, scratch, agent, view, word, NO, PARSED, stream)
-            compare_paths(packed, scratch, word)
-            update(scratch, rules, agent, datum >> teaching.mutual, scratch.weights[agent])
+            sample_path(work, agent, view, word, NO, PARSED, stream)
+            compare_paths(work, word)
+            update(work, agent, datum >> teaching.mutual, scratch.weights[agent])
             if suspect >= 0:
-                suspect = first_unlearned(packed, scratch, rules, teaching, suspect)
+                suspect = first_unlearned(work, suspect)
                 reached[trial] = -1 if suspect >= 0 else datum + 1
-        end_trial(scratch, teaching, trial, weights)
+        end_trial(work, trial, weights)

@@ -10,6 +10,7 @@ from stressdsl.array_types import Floats, Indices
 from stressdsl.engine.kernels.channel import load_form
 from stressdsl.engine.kernels.classifying import some_pattern_has_all, tally_word
 from stressdsl.engine.kernels.compiling import called, entry, inlined
+from stressdsl.engine.kernels.extents import all_words, extent, positions, view_extent, word_extent
 from stressdsl.engine.kernels.lanes import LANES, Lanes, count_true, in_lanes, lane_numbers, lane_of, where
 from stressdsl.engine.kernels.layout import (
     ALL,
@@ -20,13 +21,8 @@ from stressdsl.engine.kernels.layout import (
     ONE,
     Index,
     Measured,
-    MeasureScratch,
     PackedForms,
-    PackedLattices,
-    PackedPatterns,
-    PairedLattices,
-    Scratch,
-    Teaching,
+    Work,
 )
 from stressdsl.engine.kernels.likeliest import find_likeliest
 from stressdsl.engine.kernels.passes import (
@@ -37,7 +33,6 @@ from stressdsl.engine.kernels.passes import (
     set_weights,
     sum_members,
     sum_products,
-    word_extent,
 )
 from stressdsl.engine.kernels.references import by_address
 
@@ -45,60 +40,44 @@ NEGLIGIBLE = 1e-290  # a state's mass, beside a partition function of at least T
 
 
 @called
-def _load_weights(scratch: Scratch, teaching: Teaching, weights: Floats, agent: Index, trial: Index) -> None:
+def _load_weights(work: Work, weights: Floats, agent: Index, trial: Index) -> None:
     """Lanes past the last learner repeat it."""
     trial = min(trial, weights.shape[0] - 1)
-    set_weights(scratch, agent, weights[trial] if agent == LEARNER else teaching.grammars[trial, 0])
+    set_weights(work, agent, weights[trial] if agent == LEARNER else work.teaching.grammars[trial, 0])
 
 
 @called
-def _normalise(
-    packed: PackedLattices,
-    scratch: Scratch,
-    teaching: Teaching,
-    measuring: MeasureScratch,
-    weights: Floats,
-    agent: Index,
-    first_trial: Index,
-    word: Index,
-) -> None:
+def _normalise(work: Work, weights: Floats, agent: Index, first_trial: Index, word: Index) -> None:
     """Works out the agent's probability of taking each arc from its state, into `measuring.chance`."""
-    start, end, first = word_extent(packed, word)
+    packed, scratch, measuring = work.packed, work.scratch, work.measuring
+    start, end, first = word_extent(work, word)
     chance, mass = in_lanes(measuring.chance[agent], first), in_lanes(measuring.mass, start)
-    factor, first_factors = (
-        in_lanes(measuring.factor, 0),
-        in_lanes(measuring.first_factors[agent, first_trial % GROUP // LANES], 0),
-    )
+    factor = in_lanes(measuring.factor, 0)
+    first_factors = in_lanes(measuring.first_factors[agent, first_trial % GROUP // LANES], 0)
     for slot in range(weights.shape[1] + 1):
         factor[slot] = first_factors[slot]
     mass[end] = 1.0
-    total = sum_products(packed, word, factor, chance, mass)
+    total = sum_products(work, word, factor, chance, mass)
     for lane in range(LANES if count_true(total < TINY) else 0):
         if lane_of(total, lane) < TINY:
-            _load_weights(scratch, teaching, weights, agent, first_trial + lane)
-            reweigh(packed, scratch, agent, ALL, word, NO)
-            for arc in range(first, np.uint64(scratch.members_end[ALL, word])):
+            _load_weights(work, weights, agent, first_trial + lane)
+            reweigh(work, agent, ALL, word, NO)
+            for arc in view_extent(work, ALL, word):
                 measuring.chance[agent, arc - first, lane] = scratch.arc_weight[agent, arc]
             for state in range(start, end):
                 measuring.mass[state - start, lane] = scratch.mass[agent, ALL, state]
     for state in range(start, end):
         scale = where(mass[state] > NEGLIGIBLE, 1.0 / mass[state], 0.0)
-        for arc in range(np.uint64(packed.first_arc[state]), np.uint64(packed.first_arc[state + ONE])):
+        for arc in extent(packed.first_arc, state):
             chance[arc] = chance[arc] * mass[packed.target[arc]] * scale
 
 
 @called
-def _agreement(
-    packed: PackedLattices,
-    pairs: PairedLattices,
-    measuring: MeasureScratch,
-    one: Index,
-    other: Index,
-    word: Index,
-) -> Lanes:
+def _agreement(work: Work, one: Index, other: Index, word: Index) -> Lanes:
     """The probability that the two agents give the same overt form: a backward pass over pairs of arcs."""
+    pairs, measuring = work.pairs, work.measuring
     start, end = np.uint64(pairs.first_node[word]), np.uint64(pairs.first_node[word + ONE]) - ONE
-    first, arcs = word_extent(packed, word)[2], pairs.arcs
+    first, arcs = word_extent(work, word)[2], pairs.arcs
     own, others = in_lanes(measuring.chance[one], first), in_lanes(measuring.chance[other], first)
     mass = in_lanes(measuring.node_mass, start)
     mass[end] = 1.0
@@ -113,71 +92,54 @@ def _agreement(
 
 
 @called
-def _probability_of(
-    packed: PackedLattices,
-    scratch: Scratch,
-    measuring: MeasureScratch,
-    forms: PackedForms,
-    trial: Index,
-    form: Index,
-    word: Index,
-) -> Lanes:
+def _probability_of(work: Work, forms: PackedForms, trial: Index, form: Index, word: Index) -> Lanes:
     """Each learner's probability of a listed form, whose parses are left in the view HEARD."""
-    load_form(packed, scratch, forms, trial, form, word, HEARD)
-    find_parses(packed, scratch, HEARD, word)
-    start, _, first = word_extent(packed, word)
-    chance, mass = in_lanes(measuring.chance[LEARNER], first), in_lanes(measuring.mass, start)
+    load_form(work, forms, trial, form, word, HEARD)
+    find_parses(work, HEARD, word)
+    start, _, first = word_extent(work, word)
+    chance, mass = in_lanes(work.measuring.chance[LEARNER], first), in_lanes(work.measuring.mass, start)
     mass[start] = 0.0
-    return sum_members(packed, scratch, HEARD, word, chance, mass)
+    return sum_members(work, HEARD, word, chance, mass)
 
 
 @called
-def _compare_with_teacher(
-    packed: PackedLattices,
-    scratch: Scratch,
-    teaching: Teaching,
-    pairs: PairedLattices,
-    measuring: MeasureScratch,
-    first_trial: Index,
-    word: Index,
-) -> tuple[Lanes, Lanes]:
+def _compare_with_teacher(work: Work, first_trial: Index, word: Index) -> tuple[Lanes, Lanes]:
     """The squared error over all overt forms, and the chance that learner and teacher give the same one.
 
     The error is expanded as Σp² - 2Σpq + Σq², so that forms never have to be listed.
     """
-    listed, taught, shared = teaching.listed, 0.0, 0.0
-    if teaching.grammars.shape[1]:
-        taught = _agreement(packed, pairs, measuring, ONE, ONE, word)
-        shared = _agreement(packed, pairs, measuring, LEARNER, ONE, word)
+    listed, taught, shared = work.teaching.listed, 0.0, 0.0
+    if work.teaching.grammars.shape[1]:
+        taught = _agreement(work, ONE, ONE, word)
+        shared = _agreement(work, LEARNER, ONE, word)
     else:
-        for form in range(np.uint64(listed.first[word]), np.uint64(listed.first[word + ONE])):
-            probability = _probability_of(packed, scratch, measuring, listed, first_trial, form, word)
+        for form in extent(listed.first, word):
+            probability = _probability_of(work, listed, first_trial, form, word)
             for lane in range(1, LANES if listed.labels.shape[0] > 1 else 0):  # each has its own teacher
-                own = _probability_of(packed, scratch, measuring, listed, first_trial + lane, form, word)
+                own = _probability_of(work, listed, first_trial + lane, form, word)
                 probability = where(lane_numbers() == lane, own, probability)
             taught += listed.share[form] ** 2
             shared += listed.share[form] * probability
-    return _agreement(packed, pairs, measuring, LEARNER, LEARNER, word) - 2.0 * shared + taught, shared
+    return _agreement(work, LEARNER, LEARNER, word) - 2.0 * shared + taught, shared
 
 
 @called
-def _log_mass(packed: PackedLattices, scratch: Scratch, view: Index, word: Index) -> float:
+def _log_mass(work: Work, view: Index, word: Index) -> float:
     """The log of the view's summed weight, safe from underflow."""
-    cheapest = reweigh(packed, scratch, LEARNER, view, word, NO)
-    return math.log(scratch.mass[LEARNER, view, packed.first_state[word]]) - cheapest
+    cheapest = reweigh(work, LEARNER, view, word, NO)
+    return math.log(work.scratch.mass[LEARNER, view, work.packed.first_state[word]]) - cheapest
 
 
 @inlined
-def _greedy_path(
-    packed: PackedLattices, measuring: MeasureScratch, lane: Index, word: Index, labels: Indices
-) -> float:
+def _greedy_path(work: Work, lane: Index, word: Index, labels: Indices) -> float:
     """Takes the likeliest arc at each step, and spells that path. Returns its probability."""
-    state, _, first = word_extent(packed, word)
+    packed = work.packed
+    state, _, first = word_extent(work, word)
     probability = 1.0
-    for position in range(packed.length[word]):
+    for position in positions(work, word):
         most, chosen = -1.0, first
-        for arc in range(np.uint64(packed.first_arc[state]), np.uint64(packed.first_arc[state + ONE])):
-            chance = measuring.chance[LEARNER, arc - first, lane]
+        for arc in extent(packed.first_arc, state):
+            chance = work.measuring.chance[LEARNER, arc - first, lane]
             most, chosen = max(most, chance), arc if chance > most else chosen
         labels[position], state = packed.label[chosen], np.uint64(packed.target[chosen])
         probability *= most
@@ -185,90 +147,62 @@ def _greedy_path(
 
 
 @called
-def _classify(
-    packed: PackedLattices,
-    scratch: Scratch,
-    targets: PackedPatterns,
-    measuring: MeasureScratch,
-    weights: Floats,
-    first_trial: Index,
-    word: Index,
-    found: Measured,
-) -> None:
+def _classify(work: Work, weights: Floats, first_trial: Index, word: Index, found: Measured) -> None:
     """Scores the word's form in each pattern, and finds each learner's most probable one."""
+    scratch, targets, measuring = work.scratch, work.targets, work.measuring
     lanes, first_form = min(LANES, weights.shape[0] - first_trial), np.uint64(targets.forms.first[word])
-    for form in range(first_form, np.uint64(targets.forms.first[word + ONE])):
-        probability = _probability_of(packed, scratch, measuring, targets.forms, first_trial, form, word)
+    for form in extent(targets.forms.first, word):
+        probability = _probability_of(work, targets.forms, first_trial, form, word)
         in_lanes(measuring.log_probability, first_form)[form] = probability
         logs = measuring.log_probability[form - first_form]
         for lane in range(lanes):
             if logs[lane] > TINY**0.4:
                 logs[lane] = math.log(logs[lane])
             else:
-                set_weights(scratch, LEARNER, weights[first_trial + lane])
-                logs[lane] = _log_mass(packed, scratch, HEARD, word) - _log_mass(packed, scratch, ALL, word)
-    first = word_extent(packed, word)[2]
+                set_weights(work, LEARNER, weights[first_trial + lane])
+                logs[lane] = _log_mass(work, HEARD, word) - _log_mass(work, ALL, word)
+    first = word_extent(work, word)[2]
     for lane in range(lanes):
         trial = first_trial + lane
-        tied, best, best_form = tally_word(
-            packed, targets, measuring, word, trial % GROUP, found.scores[trial]
-        )
+        tied, best, best_form = tally_word(work, word, trial % GROUP, found.scores[trial])
         labels = found.forms[trial, word]
         if best > math.log(0.5) + TIE:
-            for position in range(packed.length[word]):
+            for position in positions(work, word):
                 labels[position] = targets.forms.labels[0, best_form, position]
             continue
-        if _greedy_path(packed, measuring, lane, word, labels) > 0.5 + TIE:  # so no listed form is likeliest
+        if _greedy_path(work, lane, word, labels) > 0.5 + TIE:  # so no listed form is likeliest
             measuring.listed_forms[trial % GROUP] += 1
             continue
-        for arc in range(first, np.uint64(scratch.members_end[ALL, word])):
+        for arc in view_extent(work, ALL, word):
             scratch.arc_weight[LEARNER, arc] = measuring.chance[LEARNER, arc - first, lane]
-        measuring.listed_forms[trial % GROUP] += find_likeliest(
-            packed, scratch, measuring, word, math.exp(best), tied, labels
-        )
+        measuring.listed_forms[trial % GROUP] += find_likeliest(work, word, math.exp(best), tied, labels)
 
 
 @entry
-def measure(
-    packed: PackedLattices,
-    scratch: Scratch,
-    teaching: Teaching,
-    pairs: PairedLattices,
-    targets: PackedPatterns,
-    measuring: MeasureScratch,
-    weights: Floats,
-    found: Measured,
-) -> None:
+def measure(work: Work, weights: Floats, found: Measured) -> None:
     """Fills those fields of `found` that have room."""
-    packed, scratch, teaching, pairs = (
-        by_address(packed),
-        by_address(scratch),
-        by_address(teaching),
-        by_address(pairs),
-    )
-    targets, measuring, found = by_address(targets), by_address(measuring), by_address(found)
-    agents = np.uint64(2 if teaching.grammars.shape[1] and found.errors.shape[1] else 1)
+    work, found = by_address(work), by_address(found)
+    first_factors = work.measuring.first_factors
+    agents = np.uint64(2 if work.teaching.grammars.shape[1] and found.errors.shape[1] else 1)
     for first in range(0, weights.shape[0], GROUP):
         last = min(first + GROUP, weights.shape[0])
         for agent in range(agents):
             for place in range((last - first + LANES - 1) // LANES * LANES):
-                _load_weights(scratch, teaching, weights, agent, first + place)
+                _load_weights(work, weights, agent, first + place)
                 for slot in range(weights.shape[1] + 1):
-                    measuring.first_factors[agent, place // LANES, slot, place % LANES] = scratch.factor[
+                    first_factors[agent, place // LANES, slot, place % LANES] = work.scratch.factor[
                         agent, slot
                     ]
-        for word in range(np.uint64(packed.length.shape[0])):
+        for word in all_words(work):
             for first_trial in range(first, last, LANES):
                 for agent in range(agents):
-                    _normalise(packed, scratch, teaching, measuring, weights, agent, first_trial, word)
+                    _normalise(work, weights, agent, first_trial, word)
                 if found.errors.shape[1]:
-                    errors, shared = _compare_with_teacher(
-                        packed, scratch, teaching, pairs, measuring, first_trial, word
-                    )
+                    errors, shared = _compare_with_teacher(work, first_trial, word)
                     for lane in range(min(LANES, last - first_trial)):
                         found.errors[first_trial + lane, word] = max(lane_of(errors, lane), 0.0)
                         found.accuracy[first_trial + lane, word] = lane_of(shared, lane)
                 if found.forms.shape[2]:
-                    _classify(packed, scratch, targets, measuring, weights, first_trial, word, found)
+                    _classify(work, weights, first_trial, word, found)
         for trial in range(first, last):
-            found.matched[trial] = some_pattern_has_all(measuring, trial - first)
+            found.matched[trial] = some_pattern_has_all(work, trial - first)

@@ -9,6 +9,7 @@ import numpy as np
 from stressdsl.array_types import Floats, Integers
 from stressdsl.engine.kernels.channel import draw_listed, load_form, mishear
 from stressdsl.engine.kernels.compiling import called, entry, inlined
+from stressdsl.engine.kernels.extents import positions, word_extent
 from stressdsl.engine.kernels.lanes import LANES, count_true, in_lanes, lane_numbers, lane_of
 from stressdsl.engine.kernels.layout import (
     ALL,
@@ -22,21 +23,11 @@ from stressdsl.engine.kernels.layout import (
     USUAL,
     ZERO,
     Index,
-    NoisyScratch,
-    PackedLattices,
-    Scratch,
     Stream,
-    Teaching,
-    UpdateRule,
+    Work,
 )
-from stressdsl.engine.kernels.maxent import end_trial, pick_speaker
-from stressdsl.engine.kernels.passes import (
-    copy_form,
-    find_parses,
-    same_form,
-    set_weights,
-    word_extent,
-)
+from stressdsl.engine.kernels.maxent import end_trial, load_agents, pick_speaker
+from stressdsl.engine.kernels.passes import copy_form, find_parses, same_form
 from stressdsl.engine.kernels.random import GOLDEN, draw_normals, draw_word, mixed, random_bits
 from stressdsl.engine.kernels.references import by_address
 from stressdsl.engine.kernels.updates import compare_paths, update
@@ -55,32 +46,24 @@ RARE = 0.1  # a word this infrequent seldom recurs within a draw, so screening i
 
 
 @called
-def _first_unlearned(
-    packed: PackedLattices,
-    scratch: Scratch,
-    noisy: NoisyScratch,
-    rules: UpdateRule,
-    teaching: Teaching,
-    trial: Index,
-    suspect: Index,
-    stream: Stream,
-) -> Index:
+def _first_unlearned(work: Work, trial: Index, suspect: Index, stream: Stream) -> Index:
     """As for MaxEnt, but by sampling. A teacher grammar's form is drawn afresh for each sample."""
-    words, spare = packed.length.shape[0], np.uint64(scratch.weights.shape[0])
+    rules, teaching = work.rules, work.teaching
+    words, spare = work.packed.length.shape[0], np.uint64(work.scratch.weights.shape[0])
     for turn in range(words):
         word = np.uint64((suspect + turn) % words)
         share, misses = 1.0, 0
         if not teaching.grammars.shape[1]:
             form = np.uint64(teaching.listed.first[word])
             share = teaching.listed.share[form]
-            load_form(packed, scratch, teaching.listed, trial, form, word, HEARD)
-        taught = form_key(packed, scratch, noisy, HEARD, word)
+            load_form(work, teaching.listed, trial, form, word, HEARD)
+        taught = form_key(work, HEARD, word)
         for sampled in range(0, rules.samples, LANES):
             if teaching.grammars.shape[1]:
-                redraw(scratch, noisy, rules, ONE, spare, stream)
-                taught = sample_keys(packed, scratch, noisy, rules, spare, word, random_bits(stream))
-            redraw(scratch, noisy, rules, LEARNER, spare, stream)
-            hits = sample_keys(packed, scratch, noisy, rules, spare, word, random_bits(stream)) == taught
+                redraw(work, ONE, spare, stream)
+                taught = sample_keys(work, spare, word, random_bits(stream))
+            redraw(work, LEARNER, spare, stream)
+            hits = sample_keys(work, spare, word, random_bits(stream)) == taught
             wanted = lane_numbers() < rules.samples - sampled
             misses += count_true(wanted) - count_true(hits & wanted)
             if rules.samples - misses < rules.samples * rules.criterion * share:
@@ -89,176 +72,123 @@ def _first_unlearned(
 
 
 @inlined
-def _winning_key(
-    packed: PackedLattices,
-    scratch: Scratch,
-    noisy: NoisyScratch,
-    rules: UpdateRule,
-    agent: Index,
-    word: Index,
-    lane: Index,
-) -> float:
+def _winning_key(work: Work, agent: Index, word: Index, lane: Index) -> float:
     """An agent's own draw has a lane for each of eight data. Its results last until the weights change."""
-    version = scratch.version[agent]
+    noisy = work.noisy
+    version = work.scratch.version[agent]
     if noisy.screened[agent, word] != version:
         if noisy.perturbed[agent] != version:
-            perturb(scratch, noisy, rules, agent, agent)
+            perturb(work, agent, agent)
             noisy.perturbed[agent] = version
-        if packed.frequency[word] < RARE:
+        if work.packed.frequency[word] < RARE:
             return UNDECIDED
-        in_lanes(noisy.winners[agent], 0)[word] = screen(packed, noisy, agent, word)
+        in_lanes(noisy.winners[agent], 0)[word] = screen(work, agent, word)
         noisy.screened[agent, word] = version
     return np.float64(noisy.winners[agent, word, lane])
 
 
 @called
-def _resample_parse(
-    packed: PackedLattices,
-    scratch: Scratch,
-    noisy: NoisyScratch,
-    rules: UpdateRule,
-    agent: Index,
-    word: Index,
-    stream: Stream,
-) -> bool:
+def _resample_parse(work: Work, agent: Index, word: Index, stream: Stream) -> bool:
     """Evaluates until the form HEARD comes out, and leaves that path in PRODUCED. False if it gives up."""
-    spare, heard = np.uint64(scratch.weights.shape[0]), noisy.parsed[word]
+    spare, heard = np.uint64(work.scratch.weights.shape[0]), work.noisy.parsed[word]
     for tried in range(0, PARSE_ATTEMPTS, LANES):
-        redraw(scratch, noisy, rules, agent, spare, stream)
-        keys = screen(packed, noisy, spare, word)
+        redraw(work, agent, spare, stream)
+        keys = screen(work, spare, word)
         if count_true(keys == heard) == 0 and count_true(keys >= 0.0) == LANES:
             continue
         for lane in range(min(LANES, PARSE_ATTEMPTS - tried)):
             key = lane_of(keys, lane)
             if key == heard or math.isnan(key):
-                pick_best(
-                    packed, scratch, noisy, rules, spare, lane, USUAL if key == heard else ALL, word, stream
-                )
-                if same_form(packed, scratch, word, SAID, HEARD):
+                pick_best(work, spare, lane, USUAL if key == heard else ALL, word, stream)
+                if same_form(work, word, SAID, HEARD):
                     return True
-    if not rules.gives_up:
-        pick_best(packed, scratch, noisy, rules, spare, (PARSE_ATTEMPTS - 1) % LANES, USUAL, word, stream)
-    return not rules.gives_up
+    if not work.rules.gives_up:
+        pick_best(work, spare, (PARSE_ATTEMPTS - 1) % LANES, USUAL, word, stream)
+    return not work.rules.gives_up
 
 
 @called
-def _learn_from_heard(
-    packed: PackedLattices,
-    scratch: Scratch,
-    noisy: NoisyScratch,
-    rules: UpdateRule,
-    agent: Index,
-    word: Index,
-    lane: Index,
-    datum: int,
-    stream: Stream,
-) -> bool:
+def _learn_from_heard(work: Work, agent: Index, word: Index, lane: Index, datum: int, stream: Stream) -> bool:
     """On an error, parses the form HEARD and updates. Returns whether it did."""
-    pick_best(packed, scratch, noisy, rules, agent, lane, ALL, word, stream)
-    if same_form(packed, scratch, word, SAID, HEARD):
+    packed, scratch, noisy, rules = work.packed, work.scratch, work.noisy, work.rules
+    pick_best(work, agent, lane, ALL, word, stream)
+    if same_form(work, word, SAID, HEARD):
         return False
-    for position in range(np.uint64(packed.length[word])):
+    for position in positions(work, word):
         scratch.paths[PARSED, position] = scratch.paths[PRODUCED, position]
-    heard = form_key(packed, scratch, noisy, HEARD, word)
+    heard = form_key(work, HEARD, word)
     if noisy.parsed[word] != heard:
-        copy_form(packed, scratch, word, HEARD, USUAL)
-        find_parses(packed, scratch, USUAL, word)
+        copy_form(work, word, HEARD, USUAL)
+        find_parses(work, USUAL, word)
         noisy.parsed[word] = heard
-    first = word_extent(packed, word)[2]
+    first = word_extent(work, word)[2]
     ambiguous = scratch.members_end[USUAL, word] > first + packed.length[word]
     if rules.gives_up or (ambiguous and not rules.best_parse):
-        if not _resample_parse(packed, scratch, noisy, rules, agent, word, stream):
+        if not _resample_parse(work, agent, word, stream):
             return False
     elif ambiguous:
-        pick_best(packed, scratch, noisy, rules, agent, lane, USUAL, word, stream)
-    for position in range(np.uint64(packed.length[word])):
+        pick_best(work, agent, lane, USUAL, word, stream)
+    for position in positions(work, word):
         parsed = scratch.paths[PRODUCED, position] if ambiguous else scratch.members[USUAL, first + position]
-        scratch.paths[PRODUCED, position], scratch.paths[PARSED, position] = (
-            scratch.paths[PARSED, position],
-            parsed,
-        )
-    compare_paths(packed, scratch, word)
+        scratch.paths[PRODUCED, position] = scratch.paths[PARSED, position]
+        scratch.paths[PARSED, position] = parsed
+    compare_paths(work, word)
     for constraint in range(scratch.values.shape[0]):
         scratch.values[constraint] = noisy.values[agent, constraint, lane]
-    update(scratch, rules, agent, datum, scratch.values)
+    update(work, agent, datum, scratch.values)
     return True
 
 
 @inlined
-def _hear(
-    packed: PackedLattices,
-    scratch: Scratch,
-    noisy: NoisyScratch,
-    rules: UpdateRule,
-    teaching: Teaching,
-    trial: Index,
-    listener: Index,
-    word: Index,
-    lane: Index,
-    stream: Stream,
-) -> None:
+def _hear(work: Work, trial: Index, listener: Index, word: Index, lane: Index, stream: Stream) -> None:
     """Puts what reaches the listener in the form HEARD."""
+    teaching = work.teaching
     if teaching.grammars.shape[1]:
-        speaker = pick_speaker(teaching, listener, stream)
-        key = _winning_key(packed, scratch, noisy, rules, speaker, word, lane)
+        speaker = pick_speaker(work, listener, stream)
+        key = _winning_key(work, speaker, word, lane)
         seed = random_bits(stream)
-        if key != form_key(packed, scratch, noisy, HEARD, word):
-            winner_in_lane(packed, scratch, noisy, rules, speaker, lane, word, seed)
-            copy_form(packed, scratch, word, SAID, HEARD)
+        if key != form_key(work, HEARD, word):
+            winner_in_lane(work, speaker, lane, word, seed)
+            copy_form(work, word, SAID, HEARD)
     else:
-        load_form(
-            packed, scratch, teaching.listed, trial, draw_listed(teaching.listed, word, stream), word, HEARD
-        )
-    rule = mishear(packed, scratch, teaching, word, np.int64(0), stream)
+        load_form(work, teaching.listed, trial, draw_listed(teaching.listed, word, stream), word, HEARD)
+    rule = mishear(work, word, np.int64(0), stream)
     while rule >= 0:
-        spare = np.uint64(scratch.weights.shape[0])
-        redraw(scratch, noisy, rules, listener, spare, stream)
-        pick_best(packed, scratch, noisy, rules, spare, np.int64(0), ALL, word, stream)
-        copy_form(packed, scratch, word, SAID, HEARD)
-        rule = mishear(packed, scratch, teaching, word, rule, stream)
+        spare = np.uint64(work.scratch.weights.shape[0])
+        redraw(work, listener, spare, stream)
+        pick_best(work, spare, np.int64(0), ALL, word, stream)
+        copy_form(work, word, SAID, HEARD)
+        rule = mishear(work, word, rule, stream)
 
 
 @entry
-def learn(
-    packed: PackedLattices,
-    scratch: Scratch,
-    noisy: NoisyScratch,
-    rules: UpdateRule,
-    teaching: Teaching,
-    weights: Floats,
-    streams: Stream,
-    first: int,
-    last: int,
-    reached: Integers,
-) -> None:
+def learn(work: Work, weights: Floats, streams: Stream, first: int, last: int, reached: Integers) -> None:
     """Gives each trial the data from `first` up to `last`."""
-    packed, scratch, noisy = by_address(packed), by_address(scratch), by_address(noisy)
-    rules, teaching = by_address(rules), by_address(teaching)
+    work = by_address(work)
+    scratch, rules, teaching = work.scratch, work.rules, work.teaching
     agents = np.uint64(scratch.weights.shape[0])
     for trial in range(np.uint64(weights.shape[0])):
-        set_weights(scratch, LEARNER, weights[trial])
-        for teacher in range(np.uint64(teaching.grammars.shape[1])):
-            set_weights(scratch, teacher + ONE, teaching.grammars[trial, teacher])
+        load_agents(work, trial, weights)
         stream, watching, suspect = streams[trial, 0], streams[trial, 1], np.int64(0)
         if first == 0 and last and rules.criterion:
-            suspect = _first_unlearned(packed, scratch, noisy, rules, teaching, trial, suspect, watching)
+            suspect = _first_unlearned(work, trial, suspect, watching)
             reached[trial] = -1 if suspect >= 0 else 0
         for datum in range(first, last):
             lane = datum % LANES
             for agent in range(agents if lane == 0 or datum == first else ZERO):
                 # The noise depends on the datum's number alone, so that pausing changes nothing.
                 number = np.uint64(datum // LANES) * agents + agent
-                draw_normals(mixed(streams[trial, 2, 0] + number * GOLDEN), noisy.noise[agent])
+                draw_normals(mixed(streams[trial, 2, 0] + number * GOLDEN), work.noisy.noise[agent])
                 scratch.version[agent] += 1
-            word = draw_word(packed, stream)
+            word = draw_word(work, stream)
             agent = np.uint64(datum & 1) if teaching.mutual else LEARNER
-            _hear(packed, scratch, noisy, rules, teaching, trial, agent, word, lane, stream)
-            key = _winning_key(packed, scratch, noisy, rules, agent, word, lane)
-            if key == form_key(packed, scratch, noisy, HEARD, word):
+            _hear(work, trial, agent, word, lane, stream)
+            key = _winning_key(work, agent, word, lane)
+            if key == form_key(work, HEARD, word):
                 continue
             turn = datum >> teaching.mutual
-            changed = _learn_from_heard(packed, scratch, noisy, rules, agent, word, lane, turn, stream)
+            changed = _learn_from_heard(work, agent, word, lane, turn, stream)
             if changed and rules.criterion and reached[trial] < 0:
-                suspect = _first_unlearned(packed, scratch, noisy, rules, teaching, trial, suspect, watching)
+                suspect = _first_unlearned(work, trial, suspect, watching)
                 reached[trial] = -1 if suspect >= 0 else datum + 1
-        end_trial(scratch, teaching, trial, weights)
+        end_trial(work, trial, weights)

@@ -8,21 +8,9 @@ import numpy as np
 
 from stressdsl.array_types import Floats
 from stressdsl.engine.kernels.compiling import called, inlined
+from stressdsl.engine.kernels.extents import extent, positions, view_extent, word_extent
 from stressdsl.engine.kernels.lanes import Lanes, Rows, where
-from stressdsl.engine.kernels.layout import (
-    ALL,
-    NO,
-    ONE,
-    SAID,
-    TIED,
-    USUAL,
-    ZERO,
-    Flag,
-    Index,
-    PackedLattices,
-    Scratch,
-    Stream,
-)
+from stressdsl.engine.kernels.layout import ALL, NO, ONE, SAID, TIED, USUAL, ZERO, Flag, Index, Stream, Work
 from stressdsl.engine.kernels.random import uniform
 
 # Below this a sum of products may have lost terms that matter, so it is redone on a relative scale.
@@ -30,16 +18,10 @@ TINY = 1e-200
 TIE = 1e-9
 
 
-@inlined
-def word_extent(packed: PackedLattices, word: Index) -> tuple[Index, Index, Index]:
-    """The word's start state, end state and first arc."""
-    start = np.uint64(packed.first_state[word])
-    return start, np.uint64(packed.first_state[word + ONE]) - ONE, np.uint64(packed.first_arc[start])
-
-
 @called
-def set_weights(scratch: Scratch, agent: Index, weights: Floats) -> None:
+def set_weights(work: Work, agent: Index, weights: Floats) -> None:
     """Gives an agent these weights, which makes whatever was computed for it stale."""
+    scratch = work.scratch
     for constraint in range(weights.shape[0]):
         scratch.weights[agent, constraint] = weights[constraint]
         scratch.factor[agent, constraint + 1] = math.exp(-weights[constraint])
@@ -47,16 +29,17 @@ def set_weights(scratch: Scratch, agent: Index, weights: Floats) -> None:
 
 
 @called
-def find_parses(packed: PackedLattices, scratch: Scratch, view: Index, word: Index) -> bool:
+def find_parses(work: Work, view: Index, word: Index) -> bool:
     """Fills the view with the arcs that spell its form. False if no candidate has that form."""
-    start, end, first = word_extent(packed, word)
+    packed, scratch = work.packed, work.scratch
+    start, end, first = word_extent(work, word)
     last = first
     scratch.reached[start] = True
     for state in range(start, end):
         if scratch.reached[state]:
             scratch.reached[state] = False
             label = scratch.forms[view, word, packed.position[state]]
-            for arc in range(np.uint64(packed.first_arc[state]), np.uint64(packed.first_arc[state + ONE])):
+            for arc in extent(packed.first_arc, state):
                 if packed.label[arc] == label:
                     scratch.reached[packed.target[arc]] = True
                     scratch.members[view, last] = arc
@@ -83,17 +66,15 @@ def find_parses(packed: PackedLattices, scratch: Scratch, view: Index, word: Ind
 
 
 @inlined
-def sum_members(
-    packed: PackedLattices, scratch: Scratch, view: Index, word: Index, arc_weight: Rows, mass: Rows
-) -> Lanes:
+def sum_members(work: Work, view: Index, word: Index, arc_weight: Rows, mass: Rows) -> Lanes:
     """Backward pass over a view: the summed weight of its paths."""
-    start, end, first = word_extent(packed, word)
-    index, previous, total = np.uint64(scratch.members_end[view, word]), end, 0.0
+    start, end, first = word_extent(work, word)
+    index, previous, total = np.uint64(work.scratch.members_end[view, word]), end, 0.0
     while index > first:
         index -= ONE
-        arc = scratch.members[view, index]
-        state = np.uint64(packed.source[arc])
-        through = arc_weight[arc] * mass[packed.target[arc]]
+        arc = work.scratch.members[view, index]
+        state = np.uint64(work.packed.source[arc])
+        through = arc_weight[arc] * mass[work.packed.target[arc]]
         total = total + through if state == previous else through
         mass[state] = total
         previous = state
@@ -101,23 +82,22 @@ def sum_members(
 
 
 @inlined
-def sum_view(packed: PackedLattices, scratch: Scratch, agent: Index, view: Index, word: Index) -> float:
+def sum_view(work: Work, agent: Index, view: Index, word: Index) -> float:
     """`sum_members` for one agent, from the arc weights in place."""
-    return np.float64(
-        sum_members(packed, scratch, view, word, scratch.arc_weight[agent], scratch.mass[agent, view])
-    )
+    scratch = work.scratch
+    return np.float64(sum_members(work, view, word, scratch.arc_weight[agent], scratch.mass[agent, view]))
 
 
 @inlined
-def price_slots(packed: PackedLattices, word: Index, slot_cost: Rows) -> None:
+def price_slots(work: Work, word: Index, slot_cost: Rows) -> None:
     """Works out the cost in the slot of each arc, from the constraints' values in slots 1 and up."""
+    packed = work.packed
     free = np.uint64(packed.vectors.shape[1]) + ONE
     for step in range(np.uint64(packed.program[word, 0]), np.uint64(packed.program[word, 1])):
         slot_cost[free] = slot_cost[packed.steps[step, 0]] + slot_cost[packed.steps[step, 1]]
         free += ONE
     if not packed.whole:
-        _, end, first = word_extent(packed, word)
-        for arc in range(first, np.uint64(packed.first_arc[end])):
+        for arc in view_extent(work, ALL, word):
             cost = 0.0
             for constraint in range(packed.vectors.shape[1]):
                 cost += packed.vectors[packed.kind[arc], constraint] * slot_cost[constraint + 1]
@@ -125,20 +105,22 @@ def price_slots(packed: PackedLattices, word: Index, slot_cost: Rows) -> None:
 
 
 @called
-def price_arcs(packed: PackedLattices, scratch: Scratch, view: Index, word: Index, values: Floats) -> None:
+def price_arcs(work: Work, view: Index, word: Index, values: Floats) -> None:
     """Each arc's violations weighted by `values`, into `scratch.cost`."""
+    scratch = work.scratch
     for constraint in range(values.shape[0]):
         scratch.slot_cost[constraint + 1] = values[constraint]
-    price_slots(packed, word, scratch.slot_cost)
-    for index in range(word_extent(packed, word)[2], np.uint64(scratch.members_end[view, word])):
+    price_slots(work, word, scratch.slot_cost)
+    for index in view_extent(work, view, word):
         arc = scratch.members[view, index]
-        scratch.cost[arc] = scratch.slot_cost[packed.slot[arc]]
+        scratch.cost[arc] = scratch.slot_cost[work.packed.slot[arc]]
 
 
 @called
-def viterbi(packed: PackedLattices, scratch: Scratch, view: Index, word: Index) -> None:
+def viterbi(work: Work, view: Index, word: Index) -> None:
     """Finds each state's least cost to the end and the arc that has it, and adds that to the arcs' costs."""
-    _, end, first = word_extent(packed, word)
+    packed, scratch = work.packed, work.scratch
+    _, end, first = word_extent(work, word)
     index, previous, least, choice = np.uint64(scratch.members_end[view, word]), end, 0.0, TIED
     scratch.least[end] = 0.0
     while index > first:
@@ -153,40 +135,38 @@ def viterbi(packed: PackedLattices, scratch: Scratch, view: Index, word: Index) 
 
 
 @called
-def weigh_relative_to_best(
-    packed: PackedLattices, scratch: Scratch, agent: Index, view: Index, word: Index, only_best: Flag
-) -> None:
+def weigh_relative_to_best(work: Work, agent: Index, view: Index, word: Index, only_best: Flag) -> None:
     """After `viterbi`, a backward pass with each arc's cost taken relative to the best path from its state.
 
     Nothing can underflow that way. With `only_best`, an arc off every best path weighs 0, so that sampling
     chooses evenly among the best.
     """
-    for index in range(word_extent(packed, word)[2], np.uint64(scratch.members_end[view, word])):
+    scratch = work.scratch
+    for index in view_extent(work, view, word):
         arc = scratch.members[view, index]
-        loss = scratch.cost[arc] - scratch.least[packed.source[arc]]
+        loss = scratch.cost[arc] - scratch.least[work.packed.source[arc]]
         scratch.arc_weight[agent, arc] = np.float64(loss <= TIE) if only_best else math.exp(-loss)
     scratch.evaluated[agent, word] = -1
-    sum_view(packed, scratch, agent, view, word)
+    sum_view(work, agent, view, word)
 
 
 @called
-def reweigh(
-    packed: PackedLattices, scratch: Scratch, agent: Index, view: Index, word: Index, only_best: Flag
-) -> float:
+def reweigh(work: Work, agent: Index, view: Index, word: Index, only_best: Flag) -> float:
     """`weigh_relative_to_best` under the agent's own weights. Returns the cost of the best path."""
-    price_arcs(packed, scratch, view, word, scratch.weights[agent])
-    viterbi(packed, scratch, view, word)
-    weigh_relative_to_best(packed, scratch, agent, view, word, only_best)
-    return scratch.least[packed.first_state[word]]
+    price_arcs(work, view, word, work.scratch.weights[agent])
+    viterbi(work, view, word)
+    weigh_relative_to_best(work, agent, view, word, only_best)
+    return work.scratch.least[work.packed.first_state[word]]
 
 
 @inlined
-def sum_products(packed: PackedLattices, word: Index, factor: Rows, arc_weight: Rows, mass: Rows) -> Lanes:
+def sum_products(work: Work, word: Index, factor: Rows, arc_weight: Rows, mass: Rows) -> Lanes:
     """Backward algorithm: weighs each arc by exp(-cost), and sums the paths from each state to the end.
 
     Returns the word's partition function, which may underflow. Without a program it gives 0.
     """
-    start, state, _ = word_extent(packed, word)
+    packed = work.packed
+    start, state, _ = word_extent(work, word)
     total = 0.0
     if packed.whole:
         free = np.uint64(packed.vectors.shape[1]) + ONE
@@ -207,20 +187,22 @@ def sum_products(packed: PackedLattices, word: Index, factor: Rows, arc_weight: 
 
 
 @inlined
-def backward_pass(packed: PackedLattices, scratch: Scratch, agent: Index, word: Index) -> float:
+def backward_pass(work: Work, agent: Index, word: Index) -> float:
     """`sum_products` for one agent, rescaled if it would underflow."""
+    scratch = work.scratch
     mass = scratch.mass[agent, ALL]
-    if sum_products(packed, word, scratch.factor[agent], scratch.arc_weight[agent], mass) < TINY:
-        reweigh(packed, scratch, agent, ALL, word, NO)
-    return np.float64(mass[packed.first_state[word]])
+    if sum_products(work, word, scratch.factor[agent], scratch.arc_weight[agent], mass) < TINY:
+        reweigh(work, agent, ALL, word, NO)
+    return np.float64(mass[work.packed.first_state[word]])
 
 
 @inlined
-def evaluate(packed: PackedLattices, scratch: Scratch, agent: Index, word: Index) -> float:
+def evaluate(work: Work, agent: Index, word: Index) -> float:
     """The probability that the agent's form is not the usual one. Cached until its weights change."""
+    scratch = work.scratch
     if scratch.evaluated[agent, word] != scratch.version[agent]:
-        total = backward_pass(packed, scratch, agent, word)
-        scratch.p_error[agent, word] = 1.0 - sum_view(packed, scratch, agent, USUAL, word) / total
+        total = backward_pass(work, agent, word)
+        scratch.p_error[agent, word] = 1.0 - sum_view(work, agent, USUAL, word) / total
         scratch.evaluated[agent, word] = scratch.bounded[agent, word] = scratch.version[agent]
         scratch.ceiling[agent, word] = scratch.p_error[agent, word]
         for constraint in range(scratch.weights.shape[1]):
@@ -229,46 +211,40 @@ def evaluate(packed: PackedLattices, scratch: Scratch, agent: Index, word: Index
 
 
 @inlined
-def p_error_bound(packed: PackedLattices, scratch: Scratch, agent: Index, word: Index) -> float:
+def p_error_bound(work: Work, agent: Index, word: Index) -> float:
     """A cheap upper bound on what `evaluate` would give, from how far the weights have moved since."""
+    scratch = work.scratch
     if scratch.bounded[agent, word] != scratch.version[agent]:
         drift = 0.0
         for constraint in range(scratch.weights.shape[1]):
             moved = scratch.weights[agent, constraint] - scratch.evaluated_at[agent, word, constraint]
-            drift += abs(moved) * packed.reach[word, constraint]
+            drift += abs(moved) * work.packed.reach[word, constraint]
         # No probability has grown by more than exp(drift), which is below (1 - drift/64)^-64.
-        scratch.ceiling[agent, word] = (scratch.p_error[agent, word] + 1e-13) / max(
-            1.0 - drift / 64.0, 0.5
-        ) ** 64
+        shrinkage = max(1.0 - drift / 64.0, 0.5) ** 64
+        scratch.ceiling[agent, word] = (scratch.p_error[agent, word] + 1e-13) / shrinkage
         scratch.bounded[agent, word] = scratch.version[agent]
     return scratch.ceiling[agent, word]
 
 
 @inlined
 def sample_path(
-    packed: PackedLattices,
-    scratch: Scratch,
-    agent: Index,
-    view: Index,
-    word: Index,
-    avoid: Flag,
-    row: Index,
-    stream: Stream,
+    work: Work, agent: Index, view: Index, word: Index, avoid: Flag, row: Index, stream: Stream
 ) -> None:
     """Samples a path of the view in proportion to its weight, into a row of `scratch.paths`.
 
     With `avoid`, it samples among the paths outside the view instead: a candidate that is an error.
     """
+    packed, scratch = work.packed, work.scratch
     state = np.uint64(packed.first_state[word])
     inside, outside = (-1.0, 1.0) if avoid else (1.0, 0.0)
     if view == ALL:
         inside, outside = 0.0, 1.0
     whole, own = scratch.mass[agent, ALL], scratch.mass[agent, view]
-    for position in range(np.uint64(packed.length[word])):
+    for position in positions(work, word):
         label = scratch.forms[view, word, position]
         left = uniform(stream) * (outside * whole[state] + inside * own[state])
         chosen = np.uint64(packed.first_arc[state])
-        for arc in range(np.uint64(packed.first_arc[state]), np.uint64(packed.first_arc[state + ONE])):
+        for arc in extent(packed.first_arc, state):
             target = packed.target[arc]
             agreeing = inside if packed.label[arc] == label else 0.0
             share = scratch.arc_weight[agent, arc] * (outside * whole[target] + agreeing * own[target])
@@ -282,30 +258,22 @@ def sample_path(
 
 
 @called
-def sample_form(
-    packed: PackedLattices,
-    scratch: Scratch,
-    agent: Index,
-    view: Index,
-    word: Index,
-    avoid: Flag,
-    stream: Stream,
-) -> None:
+def sample_form(work: Work, agent: Index, view: Index, word: Index, avoid: Flag, stream: Stream) -> None:
     """`sample_path`, not inlined, which also leaves the path's overt form in the row SAID."""
-    sample_path(packed, scratch, agent, view, word, avoid, ZERO, stream)
-    for position in range(np.uint64(packed.length[word])):
-        scratch.forms[SAID, word, position] = packed.label[scratch.paths[ZERO, position]]
+    sample_path(work, agent, view, word, avoid, ZERO, stream)
+    for position in positions(work, word):
+        work.scratch.forms[SAID, word, position] = work.packed.label[work.scratch.paths[ZERO, position]]
 
 
 @inlined
-def same_form(packed: PackedLattices, scratch: Scratch, word: Index, one: Index, other: Index) -> bool:
+def same_form(work: Work, word: Index, one: Index, other: Index) -> bool:
     same = True
-    for position in range(np.uint64(packed.length[word])):
-        same &= scratch.forms[one, word, position] == scratch.forms[other, word, position]
+    for position in positions(work, word):
+        same &= work.scratch.forms[one, word, position] == work.scratch.forms[other, word, position]
     return same
 
 
 @inlined
-def copy_form(packed: PackedLattices, scratch: Scratch, word: Index, origin: Index, to: Index) -> None:
-    for position in range(np.uint64(packed.length[word])):
-        scratch.forms[to, word, position] = scratch.forms[origin, word, position]
+def copy_form(work: Work, word: Index, origin: Index, to: Index) -> None:
+    for position in positions(work, word):
+        work.scratch.forms[to, word, position] = work.scratch.forms[origin, word, position]

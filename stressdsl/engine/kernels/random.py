@@ -17,7 +17,7 @@ from stressdsl.engine.kernels.lanes import (
     reinterpreted,
     square_root,
 )
-from stressdsl.engine.kernels.layout import ONE, Index, PackedLattices, Stream
+from stressdsl.engine.kernels.layout import ONE, Index, Stream, Work
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -104,7 +104,8 @@ def draw_normals(seed: Index, normals: Floats) -> None:
 
 
 @inlined
-def draw_word(packed: PackedLattices, stream: Stream) -> Index:
+def draw_word(work: Work, stream: Stream) -> Index:
+    packed = work.packed
     spot = uniform(stream) * packed.keep.shape[0]
     column = np.int64(spot)
     word = np.uint64(column)

@@ -10,6 +10,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.types.containers import BaseNamedTuple
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, models, register_model
 
@@ -35,12 +36,17 @@ class _Fields(AttributeTemplate):
     key = _Reference
 
     def generic_resolve(self, reference: _Reference, name: str) -> Any:
-        return reference.referent[reference.referent.fields.index(name)]
+        field = reference.referent[reference.referent.fields.index(name)]
+        return _Reference(field) if isinstance(field, BaseNamedTuple) else field
 
 
 @lower_getattr_generic(_Reference)
 def _load_field(context: Any, builder: Any, reference: _Reference, pointer: Any, name: str) -> Any:
-    field = builder.load(cgutils.gep_inbounds(builder, pointer, 0, reference.referent.fields.index(name)))
+    place = reference.referent.fields.index(name)
+    address = cgutils.gep_inbounds(builder, pointer, 0, place)
+    if isinstance(reference.referent[place], BaseNamedTuple):  # it is handed on by address too
+        return address
+    field = builder.load(address)
     field.set_metadata("invariant.load", builder.module.add_metadata([]))  # so that it can leave loops
     return field
 

@@ -6,29 +6,20 @@ import math
 
 import numpy as np
 
-from stressdsl.array_types import Floats, Indices
+from stressdsl.array_types import Floats
 from stressdsl.engine.kernels.compiling import called, inlined
-from stressdsl.engine.kernels.layout import (
-    EDCD,
-    GLA,
-    MAGRI,
-    PARSED,
-    PRODUCED,
-    WINNOW,
-    Index,
-    PackedLattices,
-    Scratch,
-    UpdateRule,
-)
+from stressdsl.engine.kernels.extents import positions
+from stressdsl.engine.kernels.layout import EDCD, GLA, MAGRI, PARSED, PRODUCED, WINNOW, Index, Work
 
 # Winnow can grow a weight without bound, and sums of infinite costs are undefined.
 HEAVIEST = 1e12
 
 
 @inlined
-def compare_paths(packed: PackedLattices, scratch: Scratch, word: Index) -> None:
+def compare_paths(work: Work, word: Index) -> None:
     """Adds the violations of the path PRODUCED, less those of the path PARSED, to `scratch.change`."""
-    for position in range(np.uint64(packed.length[word])):
+    packed, scratch = work.packed, work.scratch
+    for position in positions(work, word):
         own = packed.vectors[packed.kind[scratch.paths[PRODUCED, position]]]
         taught = packed.vectors[packed.kind[scratch.paths[PARSED, position]]]
         for constraint in range(scratch.change.shape[0]):
@@ -68,13 +59,13 @@ def _demote(weights: Floats, change: Floats, rates: Floats, pace: float) -> None
 
 
 @inlined
-def _update_by_table(scratch: Scratch, rules: UpdateRule, agent: Index) -> bool:
+def _update_by_table(work: Work, agent: Index) -> bool:
     """Plain SGA without exponentials or branches. Declines where a factor is near underflow."""
+    scratch, rules = work.scratch, work.rules
     weights, heaviest = scratch.weights[agent], 0.0
     for constraint in range(weights.shape[0]):
-        heaviest = max(
-            heaviest, weights[constraint] + abs(scratch.change[constraint]) * rules.rates[constraint]
-        )
+        farthest = weights[constraint] + abs(scratch.change[constraint]) * rules.rates[constraint]
+        heaviest = max(heaviest, farthest)
     if heaviest > 300.0:
         return False
     middle = rules.effects.shape[1] // 2
@@ -87,26 +78,33 @@ def _update_by_table(scratch: Scratch, rules: UpdateRule, agent: Index) -> bool:
     return True
 
 
+@inlined
+def _set_weight(work: Work, agent: Index, constraint: Index, weight: float) -> None:
+    """Only a ranking value may fall below 0."""
+    if not work.rules.ranked:
+        weight = max(weight, 0.0)
+        work.scratch.factor[agent, constraint + 1] = math.exp(-weight)
+    work.scratch.weights[agent, constraint] = weight
+
+
 @called
-def _keep_fixed_rankings(
-    fixed: Indices, rates: Floats, pace: float, ranked: bool, weights: Floats, factor: Floats
-) -> None:
+def _keep_fixed_rankings(work: Work, agent: Index, pace: float) -> None:
     """As in Praat, the lower constraint of a pair steps down by its rate until it is below the higher."""
-    for pair in range(fixed.shape[0]):
-        higher, lower = fixed[pair, 0], fixed[pair, 1]
-        excess, step = weights[lower] - weights[higher], pace * rates[lower]
+    rules, weights = work.rules, work.scratch.weights[agent]
+    for pair in range(rules.fixed.shape[0]):
+        higher, lower = rules.fixed[pair, 0], rules.fixed[pair, 1]
+        excess, step = weights[lower] - weights[higher], pace * rules.rates[lower]
         if excess >= 0.0:
-            weights[lower] -= (np.floor(excess / step) + 1.0) * step if step > 0.0 else excess
-            if not ranked:
-                weights[lower] = max(weights[lower], 0.0)
-                factor[lower + 1] = math.exp(-weights[lower])
+            drop = (np.floor(excess / step) + 1.0) * step if step > 0.0 else excess
+            _set_weight(work, agent, lower, weights[lower] - drop)
 
 
 @inlined
-def update(scratch: Scratch, rules: UpdateRule, agent: Index, datum: int, ranking: Floats) -> None:
+def update(work: Work, agent: Index, datum: int, ranking: Floats) -> None:
     """Moves the weights by `scratch.change`, and clears it. `ranking` is what the error was made under."""
+    scratch, rules = work.scratch, work.rules
     scratch.version[agent] += 1
-    if rules.effects.shape[1] and _update_by_table(scratch, rules, agent):
+    if rules.effects.shape[1] and _update_by_table(work, agent):
         return
     if rules.update == MAGRI:
         _magri_update(scratch.change, ranking)
@@ -117,19 +115,11 @@ def update(scratch: Scratch, rules: UpdateRule, agent: Index, datum: int, rankin
         change = scratch.change[constraint]
         if change != 0.0:
             scratch.change[constraint] = 0.0
-            step = (
-                pace
-                * rules.rates[constraint]
-                * (math.copysign(1.0, change) if rules.update == GLA else change)
-            )
-            weight = scratch.weights[agent, constraint]
-            weight = (
-                min(weight * math.exp(min(step, 50.0)), HEAVIEST) if rules.update == WINNOW else weight + step
-            )
-            if not rules.ranked:
-                weight = max(weight, 0.0)
-                scratch.factor[agent, constraint + 1] = math.exp(-weight)
-            scratch.weights[agent, constraint] = weight
+            size = math.copysign(1.0, change) if rules.update == GLA else change
+            weight, step = scratch.weights[agent, constraint], pace * rules.rates[constraint] * size
+            if rules.update == WINNOW:
+                _set_weight(work, agent, constraint, min(weight * math.exp(min(step, 50.0)), HEAVIEST))
+            else:
+                _set_weight(work, agent, constraint, weight + step)
     if rules.fixed.shape[0]:
-        weights, factor = scratch.weights[agent], scratch.factor[agent]
-        _keep_fixed_rankings(rules.fixed, rules.rates, pace, rules.ranked, weights, factor)
+        _keep_fixed_rankings(work, agent, pace)

@@ -11,6 +11,7 @@ import math
 import numpy as np
 
 from stressdsl.engine.kernels.compiling import called, inlined
+from stressdsl.engine.kernels.extents import positions, view_extent, word_extent
 from stressdsl.engine.kernels.lanes import (
     LANES,
     Lanes,
@@ -32,11 +33,8 @@ from stressdsl.engine.kernels.layout import (
     TIED,
     YES,
     Index,
-    NoisyScratch,
-    PackedLattices,
-    Scratch,
     Stream,
-    UpdateRule,
+    Work,
 )
 from stressdsl.engine.kernels.passes import (
     TIE,
@@ -45,7 +43,6 @@ from stressdsl.engine.kernels.passes import (
     sample_form,
     viterbi,
     weigh_relative_to_best,
-    word_extent,
 )
 from stressdsl.engine.kernels.random import GOLDEN, draw_normals, mixed, random_bits
 
@@ -65,8 +62,9 @@ def _worth(depth: Lanes, bits: float, done: float) -> Lanes:
 
 
 @called
-def perturb(scratch: Scratch, noisy: NoisyScratch, rules: UpdateRule, agent: Index, draw: Index) -> None:
+def perturb(work: Work, agent: Index, draw: Index) -> None:
     """Adds a draw's noise to the agent's weights, and works out what each violation then costs."""
+    scratch, noisy, rules = work.scratch, work.noisy, work.rules
     count = scratch.weights.shape[1]
     noise, values = in_lanes(noisy.noise[draw], 0), in_lanes(noisy.values[draw], 0)
     depth, worth = in_lanes(noisy.depth[draw], 0), in_lanes(noisy.worth[draw], 0)
@@ -83,16 +81,17 @@ def perturb(scratch: Scratch, noisy: NoisyScratch, rules: UpdateRule, agent: Ind
 
 
 @called
-def screen(packed: PackedLattices, noisy: NoisyScratch, draw: Index, word: Index) -> Lanes:
+def screen(work: Work, draw: Index, word: Index) -> Lanes:
     """Viterbi pass that carries the key of the best paths' form from each state.
 
     A long ranking is judged by its top EXACT_BITS alone, so a tie there is UNDECIDED too.
     """
-    start, state, _ = word_extent(packed, word)
+    packed, noisy = work.packed, work.noisy
+    start, state, _ = word_extent(work, word)
     slot_cost, worth = in_lanes(noisy.slot_cost, 0), in_lanes(noisy.worth[draw], 0)
     for constraint in range(packed.vectors.shape[1]):
         slot_cost[constraint + 1] = worth[constraint]
-    price_slots(packed, word, slot_cost)
+    price_slots(work, word, slot_cost)
     least, keys = in_lanes(noisy.least, start), in_lanes(noisy.keys, start)
     least[state], keys[state] = 0.0, 0.0
     while state > start:
@@ -110,20 +109,19 @@ def screen(packed: PackedLattices, noisy: NoisyScratch, draw: Index, word: Index
 
 
 @inlined
-def form_key(
-    packed: PackedLattices, scratch: Scratch, noisy: NoisyScratch, view: Index, word: Index
-) -> float:
+def form_key(work: Work, view: Index, word: Index) -> float:
     key = 0.0
-    for position in range(np.uint64(packed.length[word])):
-        key += noisy.label_keys[position, scratch.forms[view, word, position]]
+    for position in positions(work, word):
+        key += work.noisy.label_keys[position, work.scratch.forms[view, word, position]]
     return key
 
 
 @inlined
-def _follow_choices(packed: PackedLattices, scratch: Scratch, word: Index) -> bool:
+def _follow_choices(work: Work, word: Index) -> bool:
     """Takes the best path as PRODUCED and its form as SAID. False if there is more than one."""
+    packed, scratch = work.packed, work.scratch
     state = np.uint64(packed.first_state[word])
-    for position in range(np.uint64(packed.length[word])):
+    for position in positions(work, word):
         arc = scratch.choice[state]
         if arc == TIED:
             return False
@@ -133,86 +131,58 @@ def _follow_choices(packed: PackedLattices, scratch: Scratch, word: Index) -> bo
 
 
 @called
-def pick_best(
-    packed: PackedLattices,
-    scratch: Scratch,
-    noisy: NoisyScratch,
-    rules: UpdateRule,
-    draw: Index,
-    lane: Index,
-    view: Index,
-    word: Index,
-    stream: Stream,
-) -> None:
+def pick_best(work: Work, draw: Index, lane: Index, view: Index, word: Index, stream: Stream) -> None:
     """The view's best path in one lane, into the path PRODUCED and the form SAID. Ties are drawn evenly."""
+    scratch, noisy = work.scratch, work.noisy
     count, done, deepest = scratch.values.shape[0], 0.0, 0.0
     for constraint in range(count):
         scratch.values[constraint] = noisy.worth[draw, constraint, lane]
         deepest = max(deepest, noisy.depth[draw, constraint, lane])
-    price_arcs(packed, scratch, view, word, scratch.values)
-    viterbi(packed, scratch, view, word)
-    if _follow_choices(packed, scratch, word):
+    price_arcs(work, view, word, scratch.values)
+    viterbi(work, view, word)
+    if _follow_choices(work, word):
         return
-    weigh_relative_to_best(packed, scratch, LEARNER, view, word, YES)
+    weigh_relative_to_best(work, LEARNER, view, word, YES)
     while deepest > done + EXACT_BITS:  # the next part of a long ranking decides among the paths left
         limit = done + EXACT_BITS
         for constraint in range(count):
             if noisy.depth[draw, constraint, lane] <= limit:
                 done = max(done, noisy.depth[draw, constraint, lane])
         for constraint in range(count):
-            scratch.values[constraint] = _worth(
-                noisy.depth[draw, constraint, lane], rules.bits[constraint], done
-            )
-        price_arcs(packed, scratch, view, word, scratch.values)
-        for index in range(word_extent(packed, word)[2], np.uint64(scratch.members_end[view, word])):
+            depth = noisy.depth[draw, constraint, lane]
+            scratch.values[constraint] = _worth(depth, work.rules.bits[constraint], done)
+        price_arcs(work, view, word, scratch.values)
+        for index in view_extent(work, view, word):
             if scratch.arc_weight[LEARNER, scratch.members[view, index]] == 0.0:
                 scratch.cost[scratch.members[view, index]] = math.inf
-        viterbi(packed, scratch, view, word)
-        weigh_relative_to_best(packed, scratch, LEARNER, view, word, YES)
-    sample_form(packed, scratch, LEARNER, view, word, NO, stream)
+        viterbi(work, view, word)
+        weigh_relative_to_best(work, LEARNER, view, word, YES)
+    sample_form(work, LEARNER, view, word, NO, stream)
 
 
 @inlined
-def redraw(
-    scratch: Scratch, noisy: NoisyScratch, rules: UpdateRule, agent: Index, draw: Index, stream: Stream
-) -> None:
+def redraw(work: Work, agent: Index, draw: Index, stream: Stream) -> None:
     """Perturbs the agent's weights with fresh noise."""
-    draw_normals(random_bits(stream), noisy.noise[draw])
-    perturb(scratch, noisy, rules, agent, draw)
+    draw_normals(random_bits(stream), work.noisy.noise[draw])
+    perturb(work, agent, draw)
 
 
 @called
-def winner_in_lane(
-    packed: PackedLattices,
-    scratch: Scratch,
-    noisy: NoisyScratch,
-    rules: UpdateRule,
-    draw: Index,
-    lane: Index,
-    word: Index,
-    seed: Index,
-) -> float:
+def winner_in_lane(work: Work, draw: Index, lane: Index, word: Index, seed: Index) -> float:
     """Leaves a lane's form in SAID, and returns its key. The same seed breaks a tie the same way."""
+    sample = np.int64(draw) * LANES + lane
     for place in range(4):
-        noisy.branch[place] = mixed(seed + np.uint64((np.int64(draw) * LANES + lane) * 4 + place) * GOLDEN)
-    pick_best(packed, scratch, noisy, rules, draw, lane, ALL, word, noisy.branch)
-    return form_key(packed, scratch, noisy, SAID, word)
+        work.noisy.branch[place] = mixed(seed + np.uint64(sample * 4 + place) * GOLDEN)
+    pick_best(work, draw, lane, ALL, word, work.noisy.branch)
+    return form_key(work, SAID, word)
 
 
 @called
-def sample_keys(
-    packed: PackedLattices,
-    scratch: Scratch,
-    noisy: NoisyScratch,
-    rules: UpdateRule,
-    draw: Index,
-    word: Index,
-    seed: Index,
-) -> Lanes:
+def sample_keys(work: Work, draw: Index, word: Index, seed: Index) -> Lanes:
     """The key of the form that comes out in each lane, with ties broken."""
-    keys = screen(packed, noisy, draw, word)
+    keys = screen(work, draw, word)
     for lane in range(LANES if count_true(keys >= 0.0) < LANES else 0):
         if math.isnan(lane_of(keys, lane)):
-            key = winner_in_lane(packed, scratch, noisy, rules, draw, lane, word, seed)
+            key = winner_in_lane(work, draw, lane, word, seed)
             keys = where(lane_numbers() == lane, key, keys)
     return keys
