@@ -89,7 +89,9 @@ def main() -> None:
     # Results are many small objects and few cycles, so by default the collector would mostly waste its time.
     gc.set_threshold(50_000)
     try:
-        sys.exit(cli(standalone_mode=False))
+        status = cli(standalone_mode=False)
+        gc.freeze()  # spares a last collection, which for a lexicon is a noticeable wait
+        sys.exit(status)
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)

@@ -107,7 +107,6 @@ def _is_vowel_name(name: str) -> bool:
     return bool(letters) and not letters.strip(VOWELS + "AEIOU@")
 
 
-@lru_cache(maxsize=4096)
 def digit_token(piece: str, zeros_written: bool) -> Phone | str:
     """Where 0 is written, every vowel bears a digit."""
     if piece in (".", "-"):

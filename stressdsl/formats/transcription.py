@@ -96,6 +96,7 @@ class Transcriber:
         self.uses_onset_rule = False
         # Once phones have only what matters, a lexicon has few distinct words.
         self._essence, self._syllables = cache(self._essence_of), cache(self._syllables_of)
+        self._digit_essence = cache(lambda piece: self._essence_of(digit_token(piece, self._zeros_written)))
 
     @cached_property
     def has_digits(self) -> bool:
@@ -150,11 +151,8 @@ class Transcriber:
     def read(self, cell: str) -> Syllables:
         text = bare(cell)
         if self.has_digits:
-            zeros = self._zeros_written
-            tokens = [digit_token(piece, zeros) for piece in text.split()]
-        else:
-            tokens = ipa_tokens(self._plain_ipa(text))
-        return self._syllables(tuple(map(self._essence, tokens)))
+            return self._syllables(tuple(map(self._digit_essence, text.split())))
+        return self._syllables(tuple(map(self._essence, ipa_tokens(self._plain_ipa(text)))))
 
     def _syllables_of(self, tokens: tuple[Phone | str, ...]) -> Syllables:
         stresses: list[str] = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
@@ -28,7 +28,7 @@ _VARIANT_NUMBER = re.compile(r"\(\d+\)$")
 _DICTIONARY_ENTRY = re.compile(r"(?![A-Za-z]{1,2}\d? [^/])\S++ ++([^\t,;#]++(?:, /[^\t]*+)?)(?:#.*)?")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class WordRow:
     word: str  # one letter a syllable
     form: str | None  # one digit a syllable: 1 primary, 2 secondary, 0 none
@@ -49,15 +49,17 @@ class WordTable(list[WordRow]):
         super().__init__(entries)
         self.columns, self.summary = columns, summary
 
-    def cells(self, entry: WordRow) -> Mapping[str, str]:
-        """All the cells of its row, by heading."""
-        headings = self.columns.headings
-        return {headings.label(column): entry.row[column] for column in range(len(headings.cells))}
+    @property
+    def tags(self) -> list[str]:
+        """Those of the setting `tags`, and the item if the words are spelled."""
+        return [*self.columns.tags, *([] if self.columns.item is None else [ITEM])]
 
-    def tags(self, entry: WordRow) -> dict[str, str]:
-        """Its cells in the columns of `tags`, and its item."""
-        tags = {tag: entry.row[column] for tag, column in self.columns.tags.items()}
-        return tags if self.columns.item is None else tags | {ITEM: entry.item}
+    def values(self, tag: str) -> list[str]:
+        """Each entry's value for the tag; blank where the table lacks it."""
+        if tag == ITEM and self.columns.item is not None:
+            return [entry.item for entry in self]
+        column = self.columns.tags.get(tag)
+        return ["" if column is None else entry.row[column] for entry in self]
 
     def without(self, fault_of: Callable[[WordRow], BadRow | None], *, skip: bool) -> WordTable:
         """Leaves out the rows that have a fault, or without `skip` refuses them."""

@@ -62,7 +62,7 @@ class Lookup:
         return [declared.span for declared in self._resolver.con]
 
     def tag_values(self, tag: str) -> set[str]:
-        return {table.tags(row).get(tag, "") for table in self._resolver.tables.lexicons for row in table}
+        return {value for table in self._resolver.tables.lexicons for value in table.values(tag)}
 
     def _selection(self, kind: Kind, text: str) -> list[Declared]:
         if self._resolver.scope.find(kind, text):  # a name as it is printed, without its quotes

@@ -196,21 +196,20 @@ class TableReader:
 
     def _tagged(self, table: WordTable, *, is_lexicon: bool) -> WordTable:
         """With each word named also by those of its tags that some constraint tests."""
-        if not self._conditions:
-            return table
-        known = table.tags(table[0])
         for condition in self._conditions if is_lexicon else ():
-            if condition.tag not in known:
+            if condition.tag not in table.tags:
                 setting = 'item = "word"' if condition.tag == ITEM else f"tags = {{{condition.tag}}}"
                 raise StressError(
                     f"the words of {table.summary.file} have no tag `{condition.tag}`",
                     condition.span,
-                    suggest(condition.tag, known) or f"Name its column in the `table`, as in {setting}.",
+                    suggest(condition.tag, table.tags) or f"Name its column in the `table`, as in {setting}.",
                 )
-        words = (self._namer.name(row.word, table.tags(row)) for row in table)
+        if not self._namer.tags:
+            return table
+        suffixes = self._namer.suffixes({tag: table.values(tag) for tag in self._namer.tags})
         rows = (
-            row if word == row.word else replace(row, word=word)
-            for row, word in zip(table, words, strict=True)
+            replace(row, word=row.word + suffix) if suffix else row
+            for row, suffix in zip(table, suffixes, strict=True)
         )
         return WordTable(rows, table.columns, table.summary)
 

@@ -6,8 +6,9 @@ A word of the model stands for all the items of a lexicon that have its shape an
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import repeat
 from urllib.parse import quote, unquote
 
 from stressdsl.errors import Span
@@ -70,10 +71,11 @@ class WordNamer:
             for pair in pairs
         }
 
-    def name(self, shape: str, tags: Mapping[str, str]) -> str:
-        pairs = ((tag, tags.get(tag, "")) for tag in self.tags)
-        labels = [self._labels[pair] for pair in pairs if pair in self._labels]
-        return f"{shape}[{','.join(labels)}]" if labels else shape
+    def suffixes(self, values: Mapping[str, Iterable[str]]) -> Iterator[str]:
+        """For each item, what follows its shape, such as `[pos=N]`. `values` has a column for each tag."""
+        columns = [map(self._labels.get, zip(repeat(tag), values[tag])) for tag in self.tags]
+        for labels in zip(*columns, strict=True):
+            yield f"[{','.join(filter(None, labels))}]" if any(labels) else ""
 
 
 def _escaped(text: str) -> str:

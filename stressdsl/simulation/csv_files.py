@@ -5,15 +5,16 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from itertools import chain
-from typing import IO, Any
+from pathlib import Path
+from typing import IO
 
 import numpy as np
 
 from stressdsl.engine.settings import Chains
 from stressdsl.errors import StressError
+from stressdsl.files import whole_file, write_together
 from stressdsl.formats.delimited import shielded
 from stressdsl.language.model import Study
 from stressdsl.result import Record, run_columns
@@ -21,32 +22,29 @@ from stressdsl.simulation.results import Results, Run
 from stressdsl.simulation.running import Finished
 from stressdsl.simulation.tables import TABLES
 
-Opener = Callable[[str], AbstractContextManager[IO[Any]]]
 Loader = Callable[[str], dict[str, np.ndarray] | None]
 _READ_AS_MISSING = frozenset(("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None"))  # by R or pandas
 
 
-def csv_text(table: Sequence[Record]) -> str:
-    text = io.StringIO()
-    _write_records(lambda file: nullcontext(text), "", table)
+def csv_text(table: Iterable[Record]) -> str:
+    """Empty for a table without rows."""
+    records, text = list(table), io.StringIO()
+    header = list(dict.fromkeys(chain.from_iterable(records)))
+    if records:
+        _write(text, header, (map(_cell, map(record.get, header)) for record in records))
     return text.getvalue()
 
 
-def summary_tables(results: Results) -> dict[str, str]:
+def summary_tables(results: Results, names: Iterable[str] = TABLES) -> dict[str, str]:
     """The text of each file that follows from the results alone."""
-    texts: dict[str, io.StringIO] = {}
-    for name in TABLES:
-        table = list(results.tables()[name]())
-        _write_records(lambda file: nullcontext(texts.setdefault(file, io.StringIO())), f"{name}.csv", table)
-    return {name: text.getvalue() for name, text in texts.items()}
+    return {f"{name}.csv": text for name in names if (text := csv_text(results.tables()[name]()))}
 
 
 def write_tables(
-    opener: Opener, study: Study, results: Results, finished: Sequence[Finished], load: Loader
+    folder: Path, study: Study, results: Results, finished: Sequence[Finished], load: Loader
 ) -> None:
-    for name in TABLES:
-        write_table(opener, results, name)
-    _write_records(opener, "forms.csv", list(_forms(study, results)))
+    texts = summary_tables(results) | {"forms.csv": csv_text(_forms(study, results))}
+    write_together({folder / name: text for name, text in texts.items() if text})
     constraints = list(dict.fromkeys(name for run in results.runs for name in run.constraints))
     ending = [
         "error",
@@ -61,33 +59,19 @@ def write_tables(
         numbering = ["chain", "generation", "agent"] if of_chains else ["trial"]
         header = [*run_columns(0, results.runs[0].params), "teacher", *numbering, *ending]
         if any(own):
-            _write(opener, name, header, _learners(results, own, constraints, load))
+            with whole_file(folder / name) as file:  # row by row, since there can be millions
+                _write(file, header, _learners(results, own, constraints, load))
 
 
-def write_table(opener: Opener, results: Results, name: str) -> None:
-    _write_records(opener, f"{name}.csv", list(results.tables()[name]()))
+@lru_cache(maxsize=1024, typed=True)  # most cells of a long table repeat
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return f"'{value}" if value in _READ_AS_MISSING else shielded(value)
+    return "" if value is None else str(value)
 
 
-def _cell(value: object) -> object:
-    return _text(value) if isinstance(value, str) else value
-
-
-@lru_cache(maxsize=1024)  # most cells of a long table repeat
-def _text(value: str) -> str:
-    return f"'{value}" if value in _READ_AS_MISSING else shielded(value)
-
-
-def _write(opener: Opener, name: str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    with opener(name) as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_cell, header))
-        writer.writerows(rows)
-
-
-def _write_records(opener: Opener, name: str, table: Sequence[Record]) -> None:
-    header = list(dict.fromkeys(chain.from_iterable(table)))
-    if table:
-        _write(opener, name, header, (map(_cell, map(record.get, header)) for record in table))
+def _write(file: IO[str], header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    csv.writer(file).writerows(chain([map(_cell, header)], rows))
 
 
 def _forms(study: Study, results: Results) -> Iterator[Record]:

@@ -16,11 +16,11 @@ from typing import Any
 import numpy as np
 
 from stressdsl.errors import StressError
-from stressdsl.files import PARTIAL_PREFIX, whole_file
+from stressdsl.files import PARTIAL_PREFIX, whole_file, write_together
 from stressdsl.language.arguments import checked
 from stressdsl.language.model import Study
 from stressdsl.language.printing import identity_text
-from stressdsl.simulation.csv_files import write_table, write_tables
+from stressdsl.simulation.csv_files import summary_tables, write_tables
 from stressdsl.simulation.damage import Damage, repair
 from stressdsl.simulation.results import Results
 from stressdsl.simulation.running import Finished, draw_seed, versions
@@ -108,7 +108,7 @@ class ResultFolder:
             (self.path / name).parent.mkdir(exist_ok=True)
             with whole_file(self.path / name) as file:
                 file.write(model)
-        write_tables(lambda name: whole_file(self.path / name), self._study, results, finished, self.load)
+        write_tables(self.path, self._study, results, finished, self.load)
         written = [*self.path.glob("*.csv"), *(self.path / name for name in _model_names(len(results.runs)))]
         self._write_manifest(
             sizes={
@@ -121,7 +121,7 @@ class ResultFolder:
 
     def amend(self, results: Results, table: str) -> None:
         """Saves results that have gained one table since the folder was completed."""
-        write_table(lambda name: whole_file(self.path / name), results, table)
+        write_together({self.path / name: text for name, text in summary_tables(results, [table]).items()})
         self._write_json(results)
 
     def _write_json(self, results: Results) -> None:
