@@ -178,9 +178,17 @@ def map_all(work: Callable[[T], U], items: Iterable[T]) -> list[U]:
 
 
 @contextmanager
-def blaming(span: Span) -> Iterator[None]:
+def blaming(span: Span | None) -> Iterator[None]:
     """Gives this place to the errors that have none."""
     try:
         yield
     except StressError as error:
         raise StressError(replace(one, span=one.span or span) for one in error.diagnostics) from None
+
+
+def missing_extra(needs: str, extra: str) -> StressError:
+    return StressError(needs, hint=f'In your clone of stressdsl, run: pip install ".[{extra}]"')
+
+
+def system_error(error: OSError) -> StressError:
+    return StressError(f"{error.strerror or error}" + (f": {error.filename}" if error.filename else ""))

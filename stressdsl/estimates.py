@@ -122,3 +122,9 @@ def estimate_columns(name: str, estimate: Estimate | None) -> dict[str, Any]:
     """An estimate as three columns of a tidy table."""
     parts = (estimate.value, estimate.low, estimate.high) if estimate else (None,) * 3
     return dict(zip((name, f"{name}_low", f"{name}_high"), parts, strict=True))
+
+
+def batch_sizes(draws: int, cells_each: int, most_cells: int = 2_000_000) -> list[int]:
+    """How many to draw at a time, so that memory is bounded."""
+    most = max(1, most_cells // cells_each)
+    return [min(most, draws - done) for done in range(0, draws, most)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from stressdsl.errors import StressError
+from stressdsl.errors import StressError, missing_extra
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -22,10 +22,7 @@ _fields_of: Callable[[Any], Any] = cache(fields)
 
 
 def plain(value: Any, *, keep_none: bool = True) -> Any:
-    """The value as dicts and lists.
-
-    Without `keep_none`, a field that is at its default of None is left out.
-    """
+    """As dicts and lists. Without `keep_none`, a field that is at its default of None is left out."""
     if isinstance(value, list | tuple):
         return [part if type(part) in _SCALARS else plain(part, keep_none=keep_none) for part in value]
     if is_dataclass(value):
@@ -72,9 +69,7 @@ class Result:
         try:
             import pandas
         except ImportError:
-            raise StressError(
-                "data frames need pandas", hint='In your clone, run: pip install ".[frames]"'
-            ) from None
+            raise missing_extra("data frames need pandas", "frames") from None
         return pandas.DataFrame(list(tables[table or next(iter(tables))]()))
 
     def _repr_html_(self) -> str:

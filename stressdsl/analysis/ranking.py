@@ -10,18 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from stressdsl.analysis.representability import TIME_LIMIT, check_time_limit
+from stressdsl.analysis.representability import TIME_LIMIT, check_time_limit, for_each_pattern
 from stressdsl.analysis.solver.conflicts import ConflictSearch
+from stressdsl.analysis.solver.ranking import ranking_weights
 from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch, likeliest
 from stressdsl.analysis.solver.strata import NecessaryConditions, strata_of
 from stressdsl.analysis.typology.languages import Condition
+from stressdsl.analysis.typology.winners import BestCandidates
 from stressdsl.array_types import Array
 from stressdsl.errors import StressError
 from stressdsl.language.arguments import takes_study
 from stressdsl.language.model import Model, Pattern, Study
-from stressdsl.lattice.paths import BestPaths
-from stressdsl.lattice.trellis import exact_product
-from stressdsl.progress import Progress, Task
+from stressdsl.progress import Progress
 from stressdsl.result import ByPattern, Record, Result, Tables, plain
 
 EXPLAINED = 6  # with more patterns than this, conditions are found only on request
@@ -91,14 +91,8 @@ def rank(
             "there is no pattern to rank for", hint="Declare one, or give the tableaux frequencies."
         )
     explain = count <= EXPLAINED if conditions is None else conditions
-    task, found = Task(progress, "Ranking", count), []
-    for model in models:
-        rankings = {}
-        for pattern in model.patterns:
-            rankings[pattern.name] = _ranking(model, pattern, time_limit, explain)
-            task.advance()
-        found.append((model.params, rankings))
-    return Rankings(tuple(found))
+    ranking = partial(_ranking, time_limit=time_limit, explain=explain)
+    return Rankings(for_each_pattern(models, ranking, "Ranking", progress))
 
 
 def _ranking(model: Model, pattern: Pattern, time_limit: float, explain: bool) -> PatternRanking:
@@ -122,7 +116,7 @@ def _ranking(model: Model, pattern: Pattern, time_limit: float, explain: bool) -
         return found
     strata = strata_of(search, outcome)
     named = tuple(tuple(names[constraint] for constraint in stratum) for stratum in strata)
-    found = PatternRanking(True, varies, named, _parses(model, search, search.weights_of(strata)))
+    found = PatternRanking(True, varies, named, _parses(model, search, ranking_weights(strata, search.base)))
     if not explain:
         return found
     necessary = NecessaryConditions(search, strata)
@@ -136,11 +130,5 @@ def _ranking(model: Model, pattern: Pattern, time_limit: float, explain: bool) -
 
 
 def _parses(model: Model, search: WeightSearch, weights: Array) -> dict[str, str]:
-    lattices = model.space.lattices
-    costs = exact_product(search.vectors, weights)[lattices.kind]
-    parses = {}
-    for word in np.unique(search.words).tolist():
-        arcs = lattices.arcs_of(word)
-        best = BestPaths(lattices, word, costs[arcs.start : arcs.stop].tolist())
-        parses[model.words[word]] = model.space.parse(word, next(iter(best)))
-    return parses
+    best = partial(BestCandidates, model.space, search.vectors, weights=weights)
+    return {model.words[word]: best(word).parses(1)[0] for word in np.unique(search.words).tolist()}

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from stressdsl import limits
 from stressdsl.analysis.solver.conflicts import ConflictSearch
@@ -13,10 +13,11 @@ from stressdsl.analysis.solver.margins import Separation, separation
 from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch, likeliest
 from stressdsl.errors import StressError
 from stressdsl.language.arguments import takes_study
-from stressdsl.language.model import Model, Pattern, Study
+from stressdsl.language.model import Model, Params, Pattern, Study
 from stressdsl.progress import Progress, Task
 from stressdsl.result import ByPattern, Record, Result, Tables, attributes, plain
 
+T = TypeVar("T")
 TIME_LIMIT = limits.SEARCH_SECONDS
 
 
@@ -53,14 +54,11 @@ class Representability(Result):
         return {"verdicts": lambda: [summary], "weights": lambda: weights}
 
     def _grounds(self) -> Record:
-        content = {"varies": self.varies}
+        content: Record = {"varies": self.varies}
         if self.representable:
             exact = not self.separation or self.separation.exact
-            return (
-                content
-                | attributes(self, "weights", "margin", "radius", "mistake_bound")
-                | {"margin_is_exact": exact}
-            )
+            content |= attributes(self, "weights", "margin", "radius", "mistake_bound")
+            return content | {"margin_is_exact": exact}
         if self.conflict:
             return content | attributes(self, "conflict", "conflict_is_irreducible", "conflict_is_smallest")
         return content
@@ -101,15 +99,20 @@ def representability(
     """
     check_time_limit(time_limit)
     models = study.distinct_runs(lambda run: (run.space, run.patterns))
-    task = Task(progress, "Checking patterns", sum(len(model.patterns) for model in models))
-    runs = []
-    for model in models:
-        verdicts = {}
+    verdict = partial(verdict_on, time_limit=time_limit, explain=explain)
+    return Representabilities(for_each_pattern(models, verdict, "Checking patterns", progress))
+
+
+def for_each_pattern(
+    models: Sequence[Model], answer: Callable[[Model, Pattern], T], doing: str, progress: Progress | None
+) -> tuple[tuple[Params, dict[str, T]], ...]:
+    task = Task(progress, doing, sum(len(model.patterns) for model in models))
+    answers: list[dict[str, T]] = [{} for _ in models]
+    for model, own in zip(models, answers, strict=True):
         for pattern in model.patterns:
-            verdicts[pattern.name] = verdict_on(model, pattern, time_limit, explain=explain)
+            own[pattern.name] = answer(model, pattern)
             task.advance()
-        runs.append((model.params, verdicts))
-    return Representabilities(tuple(runs))
+    return tuple(zip((model.params for model in models), answers, strict=True))
 
 
 def verdict_on(
@@ -140,10 +143,7 @@ def verdict_on(
 
 
 def is_learnable(model: Model, pattern: Pattern, time_limit: float) -> bool | None:
-    """Whether the learner's own kind of grammar, ranked or weighted, can give the pattern.
-
-    None if undecided.
-    """
+    """Whether the learner's kind of grammar, ranked or weighted, can give the pattern; None if undecided."""
     ranked = model.learner.grammar == "stochastic_ot"
     fixed = model.learner.fixed_rankings if ranked else ()
     try:

@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Protocol
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from stressdsl.array_types import Floats
 from stressdsl.errors import StressError, suggest
 from stressdsl.estimates import Estimate
 
+T = TypeVar("T")
 ROUNDING = 1e-9
 MOST_CELLS = 1_000_000
 
@@ -26,22 +27,13 @@ class Unavailable(Exception):
     """What is asked for cannot be measured with what is at hand. The message says why."""
 
 
-class Bounded(Protocol):
-    @property
-    def value(self) -> float: ...
-    @property
-    def low(self) -> float: ...
-    @property
-    def high(self) -> float: ...
-
-
 @dataclass(frozen=True, eq=False)
 class IntervalArray:
     axes: Mapping[str, tuple[str, ...]]  # the labels along each
     cells: Floats  # the last dimension holds value, low and high
 
     @classmethod
-    def of(cls, number: IntervalArray | Bounded | float) -> IntervalArray:
+    def of(cls, number: Number) -> IntervalArray:
         if isinstance(number, IntervalArray):
             return number
         if isinstance(number, int | float):
@@ -49,14 +41,16 @@ class IntervalArray:
         return cls({}, np.array([number.value, number.low, number.high]))
 
     @classmethod
-    def along(
-        cls, axis: str, members: Iterable[tuple[object, IntervalArray | Bounded | float]]
-    ) -> IntervalArray:
+    def along(cls, axis: str, members: Iterable[tuple[object, Number]]) -> IntervalArray:
         labels, given = zip(*members, strict=True)
         arrays = aligned([cls.of(member) for member in given])
         if axis in arrays[0].axes:
             raise StressError(f"this has the axis `{axis}` twice")
         return cls({axis: tuple(map(str, labels)), **arrays[0].axes}, np.stack([one.cells for one in arrays]))
+
+    @classmethod
+    def each(cls, axis: str, labels: Iterable[T], compute: Callable[[T], Number]) -> IntervalArray:
+        return cls.along(axis, ((label, compute(label)) for label in labels))
 
     @property
     def rows(self) -> Floats:
@@ -87,6 +81,9 @@ class IntervalArray:
 
     def without_intervals(self) -> IntervalArray:
         return IntervalArray(self.axes, np.repeat(self.cells[..., :1], 3, axis=-1))
+
+
+Number = IntervalArray | Estimate | float
 
 
 def aligned(arrays: Sequence[IntervalArray]) -> list[IntervalArray]:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from stressdsl.analysis import statistics
-from stressdsl.analysis.representability import Representability, verdict_on
-from stressdsl.analysis.statistics.edge_ngrams import EdgeTests, Regression
+from stressdsl.analysis.representability import verdict_on
+from stressdsl.analysis.statistics.edge_ngrams import EdgeComparison, EdgeTests, Regression
 from stressdsl.analysis.tableau import tableau
 from stressdsl.analysis.typology import rankings_for, typology
-from stressdsl.analysis.typology.languages import Typology
-from stressdsl.claims.arrays import Bounded, IntervalArray, Unavailable
+from stressdsl.claims.arrays import IntervalArray, Number, Unavailable
 from stressdsl.claims.measures import Pools, measure
 from stressdsl.claims.simulated import of_pattern
 from stressdsl.errors import StressError
@@ -33,20 +32,18 @@ class Calculator:
         self._model, self._seed = model, seed
         self._resamples = max(1000, round(RESAMPLES * share))
         self._patterns = {pattern.name: pattern for pattern in model.patterns}
-        self._verdicts: dict[str, Representability] = {}
-        self._typologies: dict[str, Typology] = {}
-        self._samples: dict[tuple[Path, str], statistics.LanguageSample] = {}
+        self._verdict = cache(lambda name: verdict_on(model, self._patterns[name]))
+        self._typology = cache(lambda framework: typology(model, framework, ties=False))
+        self._sample = cache(read_language_sample)
 
-    def _each(
-        self, patterns: Sequence[str], compute: Callable[[Pattern], IntervalArray | Bounded | float | None]
-    ) -> IntervalArray:
-        def one(name: str) -> IntervalArray | Bounded | float:
+    def _each(self, patterns: Sequence[str], compute: Callable[[Pattern], Number | None]) -> IntervalArray:
+        def one(name: str) -> Number:
             found = compute(of_pattern(self._patterns, name))
             if found is None:
                 raise Unavailable(f"it is undefined for {name}")
             return found
 
-        return IntervalArray.along("pattern", ((name, one(name)) for name in patterns))
+        return IntervalArray.each("pattern", patterns, one)
 
     @measure("model", "constraints patterns")
     def violations(self, constraints: Sequence[str], patterns: Sequence[str]) -> IntervalArray:
@@ -55,23 +52,14 @@ class Calculator:
         if missing := [name for name in constraints if name not in places]:
             raise StressError(f"`{missing[0]}` is not in `con` here", hint="Add it there.")
 
-        def of_word(word: str, pattern: Pattern) -> IntervalArray:
+        def of_word(pattern: Pattern, word: str) -> IntervalArray:
             forms = pattern.forms[word]
             rows = tableau(self._model, word, form=max(forms, key=forms.__getitem__)).rows
             fewest = ((name, min(row.violations[places[name]] for row in rows)) for name in constraints)
             return IntervalArray.along("constraint", fewest)
 
-        return self._each(
-            patterns,
-            lambda pattern: IntervalArray.along(
-                "word", ((w, of_word(w, pattern)) for w in self._model.words)
-            ),
-        )
-
-    def _verdict(self, pattern: Pattern) -> Representability:
-        if pattern.name not in self._verdicts:
-            self._verdicts[pattern.name] = verdict_on(self._model, pattern)
-        return self._verdicts[pattern.name]
+        words = self._model.words
+        return self._each(patterns, lambda one: IntervalArray.each("word", words, partial(of_word, one)))
 
     @measure("model", "patterns")
     def representable(self, patterns: Sequence[str]) -> IntervalArray:
@@ -79,20 +67,15 @@ class Calculator:
 
     @measure("model", "patterns")
     def margin(self, patterns: Sequence[str]) -> IntervalArray:
-        return self._each(patterns, lambda pattern: self._verdict(pattern).margin)
+        return self._each(patterns, lambda pattern: self._verdict(pattern.name).margin)
 
     @measure("model", "patterns")
     def radius(self, patterns: Sequence[str]) -> IntervalArray:
-        return self._each(patterns, lambda pattern: self._verdict(pattern).radius)
+        return self._each(patterns, lambda pattern: self._verdict(pattern.name).radius)
 
     @measure("model", "patterns")
     def mistake_bound(self, patterns: Sequence[str]) -> IntervalArray:
-        return self._each(patterns, lambda pattern: self._verdict(pattern).mistake_bound)
-
-    def _typology(self, framework: str) -> Typology:
-        if framework not in self._typologies:
-            self._typologies[framework] = typology(self._model, framework, ties=False)
-        return self._typologies[framework]
+        return self._each(patterns, lambda pattern: self._verdict(pattern.name).mistake_bound)
 
     @measure("model", "framework [constraints]")
     def languages(self, framework: str, obeyed: Sequence[str] = ()) -> IntervalArray:
@@ -114,9 +97,7 @@ class Calculator:
         counts = self._observed.counts
         if missing := [name for members in pools.values() for name in members if name not in counts]:
             raise StressError(f"`observed` has no count for `{missing[0]}`")
-        return IntervalArray.along(
-            "pattern", ((label, sum(map(counts.__getitem__, of))) for label, of in pools.items())
-        )
+        return IntervalArray.each("pattern", pools, lambda label: sum(counts[name] for name in pools[label]))
 
     @cached_property
     def _independence(self) -> statistics.ChiSquared:
@@ -157,23 +138,18 @@ class Calculator:
     def _edges(self) -> statistics.EdgeStatistics:
         return statistics.edge_statistics(self._observed.patterns, self._observed.counts, seed=self._seed)
 
-    def _by_lengths(self, compute: Callable[[EdgeTests], IntervalArray | Bounded | float]) -> IntervalArray:
-        return IntervalArray.along(
-            "lengths", ((name, compute(one)) for name, one in self._edges.distributions.items())
-        )
+    def _by_lengths(self, compute: Callable[[EdgeTests], Number]) -> IntervalArray:
+        tests = self._edges.distributions
+        return IntervalArray.each("lengths", tests, lambda name: compute(tests[name]))
 
     @measure("model", "ngrams", unit="difference in the share of words")
     def edge(self, ngrams: Sequence[str]) -> IntervalArray:
-        return self._by_lengths(
-            lambda tests: IntervalArray.along(
-                "ngram", ((n, tests.against_chance[n].difference) for n in ngrams)
-            )
-        )
+        return self._by_lengths(lambda tests: _differences(tests.against_chance, ngrams))
 
     @measure("model", "ngrams")
     def tendency(self, ngrams: Sequence[str]) -> IntervalArray:
         signs = {"favoured": 1, "disfavoured": -1, "": 0}
-        return IntervalArray.along("ngram", ((n, signs[self._edges.tendencies.get(n, "")]) for n in ngrams))
+        return IntervalArray.each("ngram", ngrams, lambda one: signs[self._edges.tendencies.get(one, "")])
 
     def _left(self, ngrams: Sequence[str]) -> Sequence[str]:
         if right := [ngram for ngram in ngrams if ngram not in self._edges.pairs]:
@@ -182,19 +158,12 @@ class Calculator:
 
     @measure("model", "ngrams", unit="difference in the share of words")
     def asymmetry(self, ngrams: Sequence[str]) -> IntervalArray:
-        left = self._left(ngrams)
-        return self._by_lengths(
-            lambda tests: IntervalArray.along(
-                "ngram", ((n, tests.left_against_right[n].difference) for n in left)
-            )
-        )
+        return self._by_lengths(lambda tests: _differences(tests.left_against_right, self._left(ngrams)))
 
     @measure("model", "ngrams")
     def side(self, ngrams: Sequence[str]) -> IntervalArray:
-        signs = {"left": 1, "right": -1, "": 0}
-        return IntervalArray.along(
-            "ngram", ((n, signs[self._edges.asymmetries.get(n, "")]) for n in self._left(ngrams))
-        )
+        signs, sides = {"left": 1, "right": -1, "": 0}, self._edges.asymmetries
+        return IntervalArray.each("ngram", self._left(ngrams), lambda one: signs[sides.get(one, "")])
 
     @measure("model", "unit")
     def slope(self, unit: str) -> IntervalArray:
@@ -230,19 +199,15 @@ class Calculator:
         self, file: DataFile, feature: str, values: Sequence[str], method: statistics.resampling.Method
     ) -> IntervalArray:
 
-        key = _path(file), feature
-        if key not in self._samples:
-            self._samples[key] = read_language_sample(*key)
-        sample = self._samples[key]
+        sample = self._sample(_path(file), feature)
         names = [sample.value_named(value) for value in values]
         found = statistics.resample(sample, method=method, resamples=self._resamples, seed=self._seed)
-        return IntervalArray.along(
-            "depth",
-            (
-                (depth, IntervalArray.along("value", ((name, division.counts[name]) for name in names)))
-                for depth, division in enumerate(found.divisions, 1)
-            ),
-        )
+        by_depth = (IntervalArray.each("value", names, one.counts.__getitem__) for one in found.divisions)
+        return IntervalArray.along("depth", enumerate(by_depth, 1))
+
+
+def _differences(comparisons: Mapping[str, EdgeComparison], ngrams: Sequence[str]) -> IntervalArray:
+    return IntervalArray.each("ngram", ngrams, lambda ngram: comparisons[ngram].difference)
 
 
 def _regression(tests: EdgeTests, unit: str) -> Regression:

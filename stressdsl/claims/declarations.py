@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from stressdsl.claims.measures import LEARNER_BASES, MEASURES
 from stressdsl.claims.quantities import Quantity, QuantityReader
@@ -72,23 +72,16 @@ def declarations_of(study: Study) -> Declarations:
     if study.source is None:
         return Declarations()
     names = Resolver(study.source, parsed_overrides(study.overrides))
-    readers: dict[str, Callable[[Value, QuantityReader], Any]] = {
-        "claim": _claim,
-        "figure": _figure,
-    }
-    found: dict[str, list[Any]] = {kind: [] for kind in readers}
     with Problems() as problems:
-        for kind, read in readers.items():
-            for statement in names.statements(kind):
-                with problems.noted():
-                    found[kind].append(read(statement, QuantityReader(names)))
+        claims = problems.each(lambda one: _claim(one, QuantityReader(names)), names.statements("claim"))
+        figures = problems.each(lambda one: _figure(one, QuantityReader(names)), names.statements("figure"))
         with problems.noted():
-            found["reading"] = readings_in(names)
+            readings = readings_in(names)
         titles = [statement.parts[0] for statement in names.statements("figure")]
         for place, title in enumerate(titles):
             if title.node.text in [other.node.text for other in titles[:place]]:
                 raise title.error(f"the figure `{title.node.text}` is declared twice")
-    return Declarations(found["claim"], found["figure"], found["reading"])
+    return Declarations(claims, figures, readings)
 
 
 def _required(statement: Value, given: Mapping[str, Value], key: str, example: str) -> Value:

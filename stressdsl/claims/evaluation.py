@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any, cast
 
@@ -15,7 +14,8 @@ from stressdsl.claims.calculated import Calculator
 from stressdsl.claims.measures import LEARNER_BASES, MEASURES
 from stressdsl.claims.quantities import Quantity
 from stressdsl.claims.run_cache import Need, RunCache, Selection
-from stressdsl.errors import StressError
+from stressdsl.claims.simulated import of_pattern
+from stressdsl.errors import StressError, blaming
 from stressdsl.language.model import Model
 from stressdsl.language.readings import NamedOverrides
 from stressdsl.simulation.results import Run
@@ -24,11 +24,8 @@ _OPERATIONS = {"plus": np.add, "minus": np.subtract, "multiply": np.multiply, "d
 
 
 def evaluate(term: Quantity, cache: RunCache, settings: NamedOverrides | None = None) -> IntervalArray:
-    try:
-        with np.errstate(all="ignore"):
-            found = _evaluate(term, cache, settings or {})
-    except StressError as error:
-        raise StressError(replace(one, span=one.span or term.span) for one in error.diagnostics) from None
+    with blaming(term.span), np.errstate(all="ignore"):
+        found = _evaluate(term, cache, settings or {})
     if not np.isfinite(found.cells).all():
         raise Unavailable("it gives no finite number")
     return found
@@ -42,9 +39,10 @@ def look_over(term: Quantity, cache: RunCache, settings: NamedOverrides | None =
             look_over(inner, cache, settings)
     if term.basis in LEARNER_BASES:
         for model in cache.select(settings).models:
-            known = {one.name for one in (*model.patterns, *model.teachers)}
-            if missing := [name for name in term.patterns if name not in known]:
-                raise StressError(f"`{missing[0]}` is not in `patterns` here", term.span, "Add it there.")
+            known = {one.name: one for one in (*model.patterns, *model.teachers)}
+            with blaming(term.span):
+                for name in term.patterns:
+                    of_pattern(known, name)
 
 
 def inequalities(
@@ -54,11 +52,9 @@ def inequalities(
     if order.kind == "at":
         return inequalities(order.arguments[0], cache, {**(settings or {}), **order.arguments[1]})
     signs, *sides = order.arguments
-    try:
+    with blaming(order.span):
         pairs = map(arrays.aligned, pairwise(evaluate(side, cache, settings) for side in sides))
         return [(a, "<" if sign == "less" else ">", b) for sign, (a, b) in zip(signs, pairs, strict=True)]
-    except StressError as error:
-        raise StressError(replace(one, span=one.span or order.span) for one in error.diagnostics) from None
 
 
 def truth(left: IntervalArray, sign: str, right: IntervalArray) -> IntervalArray:

@@ -81,13 +81,10 @@ def correlation(first: IntervalArray, second: IntervalArray) -> IntervalArray:
     rho = float(spearmanr(xs, ys).statistic)
     # A perfect order of a few is no certainty, so the interval starts from one swap short of it.
     nearly = 1 - 12 / (len(xs) ** 3 - len(xs))
-    centre, reach = (
-        math.atanh(max(-nearly, min(rho, nearly))),
-        NORMAL_QUANTILE * math.sqrt(1.06 / (len(xs) - 3)),
-    )
-    return IntervalArray.of(
-        Estimate(rho, min(rho, math.tanh(centre - reach)), max(rho, math.tanh(centre + reach)))
-    )
+    centre = math.atanh(max(-nearly, min(rho, nearly)))
+    reach = NORMAL_QUANTILE * math.sqrt(1.06 / (len(xs) - 3))
+    low, high = math.tanh(centre - reach), math.tanh(centre + reach)
+    return IntervalArray.of(Estimate(rho, min(rho, low), max(rho, high)))
 
 
 @measure("numbers", "term generation")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from stressdsl import limits
+from stressdsl.analysis.statistics.edge_ngrams import NGRAMS
 from stressdsl.claims import calculated, functions, simulated  # noqa: F401  (they fill MEASURES)
 from stressdsl.claims.measures import MEASURES, Basis, Pools
 from stressdsl.errors import Span, suggest
@@ -15,8 +16,6 @@ from stressdsl.language.resolver import Resolver
 from stressdsl.language.scopes import select
 from stressdsl.language.tables import path_of
 from stressdsl.language.values import Value
-
-_EDGE_NGRAMS = ("#0", "#1", "#00", "#01", "#10", "#11", "0#", "1#", "00#", "01#", "10#", "11#")
 
 
 @dataclass(frozen=True)
@@ -166,7 +165,7 @@ _READERS: dict[str, Callable[[Value], Any]] = {
     "words": lambda value: _each(value, Value.word),
     "generations": lambda value: _each(value, _generation),
     "framework": lambda value: value.choice(["ot", "hg"]),
-    "ngrams": lambda value: _each(value, lambda item: item.choice(_EDGE_NGRAMS)),
+    "ngrams": lambda value: _each(value, lambda item: item.choice(NGRAMS)),
     "unit": lambda value: value.choice(["words", "languages"]),
     "method": lambda value: value.choice(["uniform", "biased"]),
     "file": _file,

@@ -13,10 +13,11 @@ from stressdsl.claims.declarations import Figure, declarations_of
 from stressdsl.claims.evaluation import evaluate, look_over
 from stressdsl.claims.run_cache import RunCache, RunOptions
 from stressdsl.claims.verdicts import Judgement, decide, judge
-from stressdsl.errors import StressError
+from stressdsl.errors import StressError, blaming
 from stressdsl.language.arguments import takes_study
 from stressdsl.language.loading import study_of
 from stressdsl.language.model import Overrides, Study
+from stressdsl.language.modules import Module
 from stressdsl.language.readings import read_under, standard_readings
 from stressdsl.progress import Progress
 from stressdsl.result import Result, Tables, attributes, plain
@@ -67,6 +68,13 @@ class Replication(Result):
         return attributes(self, "description", "seconds", "not_drawn") | {"claims": claims}
 
 
+def source_of_claims(study: Study) -> Module:
+    if study.source is None or not study.statements("claim", "figure"):
+        hint = "Run it with `stressdsl simulate`, or add a `claim` as docs/claims.md shows."
+        raise StressError(f"`{study.name or 'this model'}` declares no claim and no figure", hint=hint)
+    return study.source
+
+
 @takes_study
 def reproduce(
     study: Study,
@@ -84,10 +92,7 @@ def reproduce(
     An undecided claim gets more learners, up to each run's `budget`. `quick` runs a fiftieth of the file's
     learners and no variants. Variants get a quarter of them, and readings all.
     """
-    module, overrides = study.source, {**study.overrides, **(set or {})}
-    if module is None or not study.statements("claim", "figure"):
-        hint = "Run it with `stressdsl simulate`, or add a `claim` as docs/claims.md shows."
-        raise StressError(f"`{study.name or 'this model'}` declares no claim and no figure", hint=hint)
+    module, overrides = source_of_claims(study), {**study.overrides, **(set or {})}
     options = RunOptions(seed, QUICK_SHARE if quick else 1, jobs, progress)
     found = Replication(study.name, study.description, seed, [], [], {}, {})
     with _timed(found, "published"):
@@ -133,12 +138,10 @@ def _timed(replication: Replication, part: str) -> Iterator[None]:
 
 def _drawing(figure: Figure, cache: RunCache) -> Drawing:
     shown = evaluate(figure.show, cache)
-    try:
+    with blaming(figure.span):
         if figure.against:
             against, shown = aligned([evaluate(figure.against, cache), shown])
             return Drawing(figure, shown, against)
         if figure.x:
             shown.place(figure.x)
-    except StressError as error:
-        raise StressError(replace(one, span=one.span or figure.span) for one in error.diagnostics) from None
     return Drawing(figure, shown)

@@ -127,10 +127,8 @@ class RunCache:
             larger = replace(plan, trials=min(trials * GROWTH, plan.budget // len(run.trials)), chains=chains)
         else:
             each = plan.lineage.generations * plan.lineage.population * len(run.trials)
-            spent, larger = (
-                chains * each,
-                replace(plan, trials=trials, chains=min(chains * GROWTH, plan.budget // each)),
-            )
+            spent = chains * each
+            larger = replace(plan, trials=trials, chains=min(chains * GROWTH, plan.budget // each))
         return replace(model, plan=larger) if 0 < spent < 0.8 * plan.budget and not run.exact else None
 
     def _simulate(self, models: Mapping[int, Model]) -> None:

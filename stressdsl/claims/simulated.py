@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
-from stressdsl.claims.arrays import IntervalArray
+from stressdsl.claims.arrays import IntervalArray, Number
 from stressdsl.claims.measures import Pools, measure
 from stressdsl.errors import StressError
 from stressdsl.estimates import Share, shares
@@ -24,51 +25,45 @@ def of_pattern(by_pattern: Mapping[str, T], name: str) -> T:
     return by_pattern[name]
 
 
+def _by_pattern(values: Mapping[str, Number], patterns: Sequence[str]) -> IntervalArray:
+    return IntervalArray.each("pattern", patterns, partial(of_pattern, values))
+
+
 @measure("trials", "patterns", unit="error")
 def error(run: Run, patterns: Sequence[str]) -> IntervalArray:
-    return IntervalArray.along("pattern", ((name, of_pattern(run.error, name)) for name in patterns))
+    return _by_pattern(run.error, patterns)
 
 
 @measure("trials", "patterns")
 def accuracy(run: Run, patterns: Sequence[str]) -> IntervalArray:
-    return IntervalArray.along("pattern", ((name, of_pattern(run.accuracy, name)) for name in patterns))
+    return _by_pattern(run.accuracy, patterns)
 
 
 @measure("trials", "patterns words")
 def word_accuracy(run: Run, patterns: Sequence[str], words: Sequence[str]) -> IntervalArray:
     if missing := [word for word in words if word not in run.words]:
         raise StressError(f"`{missing[0]}` is not in `words` here")
-
-    def one(name: str) -> IntervalArray:
-        return IntervalArray.along(
-            "word", ((word, of_pattern(run.word_accuracy or {}, name)[word]) for word in words)
-        )
-
-    return IntervalArray.along("pattern", ((name, one(name)) for name in patterns))
+    rows = (run.word_accuracy or {}).items()
+    return _by_pattern(
+        {name: IntervalArray.each("word", words, row.__getitem__) for name, row in rows}, patterns
+    )
 
 
 @measure("trials", "patterns", unit="error")
 def curve(run: Run, patterns: Sequence[str]) -> IntervalArray:
-    def one(name: str) -> IntervalArray:
-        return IntervalArray.along(
-            "data", zip(run.curves.data, of_pattern(run.curves.error, name), strict=True)
-        )
-
-    return IntervalArray.along("pattern", ((name, one(name)) for name in patterns))
+    points = {name: zip(run.curves.data, line, strict=True) for name, line in run.curves.error.items()}
+    return _by_pattern({name: IntervalArray.along("data", own) for name, own in points.items()}, patterns)
 
 
 @measure("trials", "patterns", unit="share")
 def faithful(run: Run, patterns: Sequence[str]) -> IntervalArray:
-    rows = run.transitions
-    return IntervalArray.along(
-        "pattern", ((name, of_pattern(of_pattern(rows, name), name)) for name in patterns)
-    )
+    return _by_pattern({name: row[name] for name, row in run.transitions.items() if name in row}, patterns)
 
 
 def _stable(shares: Mapping[str, Share] | None, patterns: Sequence[str], needed: str) -> IntervalArray:
     if shares is None:
         raise StressError("this study does not measure that stability", hint=f"Add `{needed}` to `study`.")
-    return IntervalArray.along("pattern", ((name, of_pattern(shares, name)) for name in patterns))
+    return _by_pattern(shares, patterns)
 
 
 @measure("trials", "patterns", unit="share")
@@ -89,7 +84,7 @@ def _outcomes(
         learners = round(sum(share.count for share in row.values()))
         return IntervalArray.along("outcome", zip(pools, shares(counts, learners), strict=True))
 
-    return IntervalArray.along("pattern", ((name, one(of_pattern(rows, name))) for name in patterns))
+    return IntervalArray.each("pattern", patterns, lambda name: one(of_pattern(rows, name)))
 
 
 @measure("chains", "patterns pools", unit="share")
@@ -143,10 +138,9 @@ def predicted(run: Run, pools: Pools) -> IntervalArray:
         for name, count in prediction.group_counts.items():
             if set(run.groups[name]) == set(members):
                 return IntervalArray.of(count)
-        each = ((name, of_pattern(prediction.pattern_counts, name)) for name in members)
-        return IntervalArray.along("pattern", each).reduced(np.sum)
+        return _by_pattern(prediction.pattern_counts, members).reduced(np.sum)
 
-    return IntervalArray.along("pattern", ((label, one(members)) for label, members in pools.items()))
+    return IntervalArray.each("pattern", pools, lambda label: one(pools[label]))
 
 
 @measure("prediction", "pools")
@@ -154,7 +148,7 @@ def gap(run: Run, pools: Pools) -> IntervalArray:
     gaps = _prediction(run).gaps
     if missing := [label for label in pools if label not in gaps]:
         raise StressError(f"`observed` does not give `{missing[0]}` the count 0")
-    return IntervalArray.along("pattern", ((label, gaps[label]) for label in pools))
+    return _by_pattern(gaps, list(pools))
 
 
 @measure("prediction", "pools number")

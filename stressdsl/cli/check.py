@@ -7,15 +7,12 @@ import click
 from stressdsl.analysis.representability import representability
 from stressdsl.cli.options import (
     compile_and_warn,
-    distribution_option,
-    file_argument,
-    json_option,
-    load_study,
     note_fixed_rankings,
+    pass_study,
     present,
-    set_option,
     time_limit_option,
 )
+from stressdsl.language.model import Study
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.terminal import new_console, say
 from stressdsl.report.views.representability import representability_view
@@ -23,25 +20,14 @@ from stressdsl.report.wording import sizes
 
 
 @click.command("check")
-@file_argument
 @time_limit_option
 @click.option("--all", "everything", is_flag=True, help="Over a sweep, show the reasons for every answer.")
-@distribution_option
-@set_option
-@json_option
-def command(
-    file: str,
-    time_limit: float,
-    everything: bool,
-    distribution: str | None,
-    overrides: dict[str, str],
-    as_json: bool,
-) -> None:
+@pass_study
+def command(study: Study, time_limit: float, everything: bool, as_json: bool) -> None:
     """Look for mistakes in FILE, and say whether some weights make each pattern win outright.
 
     Gives such weights, or a smallest set of words that conflict. A valid file exits with 0 either way.
     """
-    study = load_study(file, overrides, distribution)
     console = new_console(stderr=as_json)
     which = f" in the first of {len(study.runs):,} runs" if study.runs[1:] else ""
     say(console, f"{study.name}: {sizes(study.model)}{which}")

@@ -8,28 +8,25 @@ import click
 
 from stressdsl.analysis.listing import list_tableaux
 from stressdsl.cli.options import (
-    distribution_option,
-    file_argument,
     force_option,
-    json_option,
-    load_model,
     note,
+    one_model,
+    out_option,
+    pass_study,
     print_json,
     refuse_to_replace,
     save,
-    set_option,
 )
 from stressdsl.errors import StressError
 from stressdsl.formats.tableau_files import FORMATS, write_distribution, write_tableaux
 from stressdsl.formats.tableau_rows import has_hidden_structure
-from stressdsl.language.model import Grammar, Model
+from stressdsl.language.model import Grammar, Model, Study
 from stressdsl.prosody.spaces import ListedSpace
 from stressdsl.prosody.tableaux import Tableaux
 from stressdsl.report.progress_bar import progress_bar
 
 
 @click.command("export")
-@file_argument
 @click.option(
     "--format", "format_name", required=True, type=click.Choice(list(FORMATS), case_sensitive=False)
 )
@@ -46,13 +43,11 @@ from stressdsl.report.progress_bar import progress_bar
 @click.option(
     "--tokens", type=click.FloatRange(1, 1e15), help="Scale the frequencies to this many observations."
 )
-@click.option("--out", type=click.Path(path_type=Path), help="The file to write, instead of standard output.")
+@out_option("The file to write, instead of standard output.")
 @force_option
-@distribution_option
-@set_option
-@json_option
+@pass_study
 def command(
-    file: str,
+    study: Study,
     format_name: str,
     pattern: str | None,
     words: tuple[str, ...],
@@ -60,16 +55,14 @@ def command(
     tokens: float | None,
     out: Path | None,
     force: bool,
-    distribution: str | None,
-    overrides: dict[str, str],
     as_json: bool,
 ) -> None:
     """Write the tableaux of FILE, with every candidate, for another tool, LaTeX or HTML.
 
     For Praat, the frequencies go in a second file beside --out.
     """
-    model = load_model(file, overrides, distribution=distribution)
-    refuse_to_replace([out] if out else [], force)
+    model = one_model(study)
+    refuse_to_replace(out, force)
     if pattern is None and len(model.patterns) == 1:
         pattern = model.patterns[0].name
     with progress_bar() as progress:

@@ -8,23 +8,21 @@ from typing import Any, get_args
 import click
 
 from stressdsl.analysis.fitting import FOLDS, RESTARTS, fit
-from stressdsl.analysis.fitting.validation import HOLD_OUT
+from stressdsl.analysis.fitting.validation import HeldOut
 from stressdsl.cli.options import (
     captions_option,
     compile_and_warn,
-    distribution_option,
-    file_argument,
     force_option,
-    json_option,
-    load_study,
     note,
     note_fixed_rankings,
+    out_option,
+    pass_study,
     pattern_option,
     present,
     say_how_read,
-    set_option,
 )
 from stressdsl.formats.priors import Spread
+from stressdsl.language.model import Study
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.views.fitting import fits_view
 
@@ -38,7 +36,6 @@ def _numbers(context: click.Context, option: click.Parameter, given: str | None)
 
 
 @click.command("fit")
-@file_argument
 @pattern_option
 @click.option(
     "--sigma",
@@ -71,7 +68,7 @@ def _numbers(context: click.Context, option: click.Parameter, given: str | None)
 )
 @click.option(
     "--hold-out",
-    type=click.Choice(HOLD_OUT, case_sensitive=False),
+    type=click.Choice(get_args(HeldOut), case_sensitive=False),
     help="[default: items if there are any, otherwise words]",
 )
 @click.option(
@@ -83,25 +80,16 @@ def _numbers(context: click.Context, option: click.Parameter, given: str | None)
 )
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For restarts and folds.")
 @click.option("--all", "everything", is_flag=True, help="Show every fit's weights and forms.")
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="FOLDER",
-    help="Write tables, plots, a page and the grammar.",
-)
+@out_option("Write tables, plots, a page and the grammar.", "FOLDER")
 @captions_option
 @force_option
-@distribution_option
-@set_option
-@json_option
+@pass_study
 def command(
-    file: str,
+    study: Study,
     everything: bool,
     out: Path | None,
     captions: bool,
     force: bool,
-    distribution: str | None,
-    overrides: dict[str, str],
     as_json: bool,
     **settings: Any,
 ) -> None:
@@ -109,7 +97,6 @@ def command(
 
     FILE is a .stress file or another tool's tableaux. The constraint sets of a sweep are compared.
     """
-    study = load_study(file, overrides, distribution)
     if out:
         from stressdsl.report import fit_files
 

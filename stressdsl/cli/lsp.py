@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import click
 
-from stressdsl.errors import StressError
+from stressdsl.errors import missing_extra
 
 
 @click.command("lsp")
@@ -14,10 +14,7 @@ from stressdsl.errors import StressError
 def command() -> None:
     """Run the language server on standard input and output. An editor starts it for you."""
     if find_spec("pygls") is None:
-        raise StressError(
-            "the language server needs pygls, which is not installed",
-            hint='In your clone of stressdsl, run: pip install ".[lsp]"',
-        )
+        raise missing_extra("the language server needs pygls, which is not installed", "lsp")
     from stressdsl.editor.server import new_server
 
     new_server().start_io()

@@ -10,7 +10,7 @@ from importlib import import_module
 
 import click
 
-from stressdsl.errors import StressError
+from stressdsl.errors import StressError, system_error
 from stressdsl.version import __version__
 
 # A command's module is imported only when it runs. Each is listed with its line in `--help`.
@@ -67,7 +67,7 @@ class _Commands(click.Group):
 
 def _as_mistake(error: Exception) -> StressError:
     if isinstance(error, OSError):
-        return StressError(f"{error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
+        return system_error(error)
     return error if isinstance(error, StressError) else StressError("there is not enough memory for this")
 
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
 from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,6 +17,7 @@ from stressdsl.errors import StressError
 from stressdsl.files import write_together
 from stressdsl.language.model import Model, Overrides, Study
 from stressdsl.language.review import Warnings, review
+from stressdsl.phrases import in_words
 from stressdsl.read_summary import ReadSummary
 from stressdsl.report.document import Block
 from stressdsl.report.progress_bar import progress_bar
@@ -22,6 +25,9 @@ from stressdsl.report.terminal import new_console, say, show, show_diagnostics
 from stressdsl.report.views.reading import reading_view
 from stressdsl.report.wording import params_text
 from stressdsl.result import Result, plain
+
+Command = Callable[..., None]
+PICTURES = (".png", ".svg", ".pdf")
 
 
 def _assignments(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -57,7 +63,24 @@ time_limit_option = click.option(
     metavar="SECONDS",
     help="For each pattern, after which it is undecided.",
 )
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 4096), help="Threads to use; all cores by default."
+)
 force_option = click.option("--force", is_flag=True, help="Replace files that already exist.")
+
+
+def out_option(help: str, metavar: str = "FILE") -> Callable[[Command], Command]:
+    return click.option("--out", type=click.Path(path_type=Path), metavar=metavar, help=help)
+
+
+def pass_study(command: Command) -> Command:
+    """Adds FILE, --distribution and --set, for which the command is passed a study, and --json."""
+
+    @wraps(command)
+    def loading(file: str, distribution: str | None, overrides: Overrides, **options: Any) -> None:
+        command(load_study(file, overrides, distribution), **options)
+
+    return file_argument(distribution_option(set_option(json_option(loading))))
 
 
 def load_study(file: str, overrides: Overrides, distribution: str | None = None) -> Study:
@@ -89,21 +112,16 @@ def note_fixed_rankings(study: Study) -> None:
         note("The fixed rankings hold in `rank`, `typology` and `simulate`. These weights are free of them.")
 
 
-def load_model(
-    file: str,
-    overrides: Overrides,
-    distribution: str | None = None,
-    used: Callable[[Model], object] = attrgetter("theory"),
-) -> Model:
-    """For commands that take one model: a sweep's first, with a note if the others differ in what is
-    `used`.
-    """
-    study = load_study(file, overrides, distribution)
+def one_model(study: Study, used: Callable[[Model], object] = attrgetter("theory")) -> Model:
+    """A sweep's first run, with a note if the others differ in what is `used`."""
     if study.distinct_runs(used)[1:]:
-        note(
-            f"Using the first run of the sweep: {params_text(study.model.params)}. Choose another with --set."
-        )
+        first = params_text(study.model.params)
+        note(f"Using the first run of the sweep: {first}. Choose another with --set.")
     return study.model
+
+
+def load_model(file: str, overrides: Overrides) -> Model:
+    return one_model(load_study(file, overrides))
 
 
 def compile_and_warn(study: Study) -> Warnings:
@@ -121,20 +139,26 @@ def present(result: Result, view: Iterable[Block], as_json: bool, **extra: objec
         show(new_console(), view)
 
 
-def refuse_to_replace(paths: Iterable[Path], force: bool) -> None:
-    for path in paths:
-        if path.is_dir():
-            raise StressError(f"{path} is a folder", hint="Give the name of a file.")
-        if not path.parent.is_dir():
-            raise StressError(f"there is no folder {path.parent}")
-        if path.exists() and not force:
-            raise StressError(
-                f"{path} already exists", hint="Choose another name, or replace it with --force."
-            )
+def refuse_to_replace(path: Path | None, force: bool) -> None:
+    if path is None:
+        return
+    if path.is_dir():
+        raise StressError(f"{path} is a folder", hint="Give the name of a file.")
+    if not path.parent.is_dir():
+        raise StressError(f"there is no folder {path.parent}")
+    if path.exists() and not force:
+        raise StressError(f"{path} already exists", hint="Choose another name, or replace it with --force.")
+
+
+def check_picture(path: Path | None, force: bool) -> None:
+    if path and path.suffix.lower() not in PICTURES:
+        raise StressError(f"cannot draw to {path}", hint=f"End the name in {in_words(PICTURES, 'or')}.")
+    refuse_to_replace(path, force)
 
 
 def save(files: Mapping[Path, str | bytes], force: bool) -> None:
-    refuse_to_replace(files, force)
+    for path in files:
+        refuse_to_replace(path, force)
     write_together(files)
     for path in files:
         note(f"Wrote {path}")

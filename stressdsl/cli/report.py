@@ -13,7 +13,8 @@ from stressdsl.report.page import write_report
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.terminal import new_console, show
 from stressdsl.report.views.study import headline, results_view
-from stressdsl.simulation.folder import open_results, repair_folder
+from stressdsl.simulation.damage import repair_folder
+from stressdsl.simulation.folder import open_results
 from stressdsl.simulation.results import Results
 
 full_option = click.option("--full", is_flag=True, help="Print every run, word and rare transition.")

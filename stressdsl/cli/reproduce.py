@@ -13,11 +13,17 @@ import click
 from stressdsl import limits
 from stressdsl.api import load
 from stressdsl.bundled import bundled
-from stressdsl.claims.replication import DEFAULT_SEED, QUICK_SHARE, VARIANT_SHARE, Replication, reproduce
-from stressdsl.cli.options import json_option, print_json, set_option
-from stressdsl.cli.simulate import jobs_option
+from stressdsl.claims.replication import (
+    DEFAULT_SEED,
+    QUICK_SHARE,
+    VARIANT_SHARE,
+    Replication,
+    reproduce,
+    source_of_claims,
+)
+from stressdsl.cli.options import jobs_option, json_option, out_option, print_json, set_option
 from stressdsl.errors import StressError
-from stressdsl.files import whole_file
+from stressdsl.files import write_together
 from stressdsl.language.model import Study
 from stressdsl.language.modules import locate
 from stressdsl.language.writing import quote_name
@@ -38,24 +44,19 @@ FIGURE_DPI = 150
 )
 @click.option("--readings", is_flag=True, help="Also try each `reading` that a study declares. This is slow.")
 @click.option("--file", "files", multiple=True, metavar="NAME=PATH", help="Supply data that a study needs.")
-@click.option(
-    "--out", type=click.Path(path_type=Path), help="Save the verdicts and figures in this new folder."
-)
+@out_option("Save the verdicts and figures in this new folder.", "FOLDER")
 @click.option("--seed", type=click.IntRange(0, limits.SEED), default=DEFAULT_SEED, show_default=True)
 @jobs_option
 @set_option
 @json_option
 def command(
     names: tuple[str, ...],
-    quick: bool,
     no_variants: bool,
-    readings: bool,
     files: tuple[str, ...],
     out: Path | None,
-    seed: int,
-    jobs: int | None,
     overrides: dict[str, str],
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Rerun published studies, check their claims and draw their figures.
 
@@ -67,21 +68,12 @@ def command(
             raise StressError(f"`{out}` is not an empty folder", hint="Nothing was changed. Choose another.")
         out.mkdir(parents=True, exist_ok=True)
     console = new_console(stderr=as_json)
-    run: dict[str, Any] = {"seed": seed, "quick": quick, "set": overrides, "versions": versions()}
+    run = {"seed": options["seed"], "quick": options["quick"], "set": overrides, "versions": versions()}
     studies: list[Replication] = []
     pictures: dict[str, list[str]] = {}
     for path, settings in chosen.items():
         with progress_bar() as progress:
-            study = reproduce(
-                path,
-                settings,
-                seed=seed,
-                quick=quick,
-                variants=not no_variants,
-                readings=readings,
-                jobs=jobs,
-                progress=progress,
-            )
+            study = reproduce(path, settings, variants=not no_variants, progress=progress, **options)
         studies.append(study)
         if not as_json:
             show(console, report.replication_view(study))
@@ -114,16 +106,12 @@ def _chosen(names: Sequence[str], overrides: Mapping[str, str]) -> dict[Path, di
     params = {name for study in studies.values() for name in _params(study)}
     chosen = {}
     for path, study in studies.items():
-        if not study.statements("claim", "figure"):
-            raise StressError(f"`{path.stem}` declares no claim and no figure", hint=_NO_CLAIMS)
+        source_of_claims(study)
         others = params - set(_params(study))
         chosen[path] = {name: value for name, value in overrides.items() if name not in others}
         if chosen[path]:
             load(path, chosen[path])
     return chosen
-
-
-_NO_CLAIMS = "Run it with `stressdsl simulate`, or add a `claim` as docs/claims.md shows."
 
 
 def _params(study: Study) -> list[str]:
@@ -152,8 +140,7 @@ def _save_figures(study: Replication, out: Path) -> list[str]:
             copies += 1
             path = path.with_stem(f"{stem}-{copies}")
         path.parent.mkdir(exist_ok=True)
-        with whole_file(path, "wb") as file:
-            file.write(draw(drawing).rendered("png", dpi=FIGURE_DPI))
+        write_together({path: draw(drawing).rendered("png", dpi=FIGURE_DPI)})
         saved.append(path.relative_to(out).as_posix())
     return saved
 
@@ -161,7 +148,6 @@ def _save_figures(study: Replication, out: Path) -> list[str]:
 def _save_verdicts(
     studies: Sequence[Replication], run: Mapping[str, Any], pictures: Mapping[str, list[str]], out: Path
 ) -> None:
-    with whole_file(out / "claims.md") as file:
-        file.write(as_markdown(studies, _method(studies, run), pictures))
-    with whole_file(out / "claims.json") as file:
-        json.dump(report.as_json(studies, run), file, ensure_ascii=False, indent=1)
+    verdicts = json.dumps(report.as_json(studies, run), ensure_ascii=False, indent=1)
+    page = as_markdown(studies, _method(studies, run), pictures)
+    write_together({out / "claims.md": page, out / "claims.json": verdicts})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from stressdsl.cli.options import file_argument, load_model, set_option
+from stressdsl.cli.options import file_argument, load_study, one_model, set_option
 from stressdsl.language.modules import locate, read_source
 
 
@@ -17,6 +17,6 @@ from stressdsl.language.modules import locate, read_source
 def command(file: str, resolved: bool, overrides: dict[str, str]) -> None:
     """Print FILE, which may be a bundled one's name. Redirect the output to get a copy to edit."""
     if resolved or overrides:
-        click.echo(load_model(file, overrides, used=lambda run: run), nl=False)
+        click.echo(one_model(load_study(file, overrides), used=lambda run: run), nl=False)
     else:
         click.echo(read_source(locate(file)).text, nl=False)

@@ -9,35 +9,33 @@ from pathlib import Path
 import click
 
 from stressdsl import limits
-from stressdsl.cli.options import compile_and_warn, file_argument, json_option, load_study, note, set_option
+from stressdsl.cli.options import (
+    compile_and_warn,
+    file_argument,
+    jobs_option,
+    json_option,
+    load_study,
+    note,
+    out_option,
+    set_option,
+)
 from stressdsl.cli.report import full_option, power_option, present_results
 from stressdsl.errors import StressError
 from stressdsl.report.document import Paragraph
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.terminal import new_console, show
 from stressdsl.report.views.study import plan_of_study
-from stressdsl.simulation.simulating import Simulation
-
-seed_option = click.option(
-    "--seed", type=click.IntRange(0, limits.SEED), help="Drawn and reported if not given."
-)
-jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, 4096), help="Threads to use; all cores by default."
-)
+from stressdsl.simulation.simulating import Simulation, resized
 
 
 @click.command("simulate")
 @file_argument
-@seed_option
+@click.option("--seed", type=click.IntRange(0, limits.SEED), help="Drawn and reported if not given.")
 @click.option("--trials", type=click.IntRange(1, limits.LEARNERS), help="Learners for each teacher.")
 @click.option("--data", type=click.IntRange(0, limits.DATA), help="Data for each learner.")
 @jobs_option
 @set_option
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    help="Save tables, plots and a report here; resumes a broken run.",
-)
+@out_option("Save tables, plots and a report here; resumes a broken run.", "FOLDER")
 @click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
 @click.option("--sensitivity", is_flag=True, help="Repeat the study with each assumption changed in turn.")
 @full_option
@@ -61,10 +59,7 @@ def command(
 
     FILE is a .stress file, or the name of a bundled one (see `stressdsl list`).
     """
-    sizes = {
-        name: size for name, size in (("study.trials", trials), ("learner.data", data)) if size is not None
-    }
-    study = load_study(file, {**overrides, **sizes})
+    study = load_study(file, resized(overrides, trials, data))
     if power is not None and not all(run.every_pattern_teaches for run in study.runs):
         raise StressError("--power needs every pattern to be among the teachers")
     compile_and_warn(study)

@@ -12,6 +12,7 @@ from stressdsl.cli.options import (
     force_option,
     json_option,
     load_model,
+    out_option,
     present,
     print_json,
     save,
@@ -52,9 +53,7 @@ _FORMATS = {".tex": "latex", ".html": "html"}
     type=click.Choice(list(WRITERS), case_sensitive=False),
     help=f"Write a LaTeX fragment, or HTML for a word processor: the best {PAPER_ROWS}, unless you choose.",
 )
-@click.option(
-    "--out", type=click.Path(path_type=Path), metavar="FILE", help="Write it to this .tex or .html file."
-)
+@out_option("Write it to this .tex or .html file.")
 @force_option
 @click.option(
     "--accents/--digits", default=None, help="Write stress as σ́σ̀, the default for a paper, or as 12."

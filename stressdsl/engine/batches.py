@@ -60,9 +60,8 @@ def batches(
     setup: Setup, teacher: Teacher, key: str, numbers: range, kind: Chains | Ladder | None = None
 ) -> Iterator[Batch]:
     """Batch sizes depend on the model alone, so that sums are always taken in the same order."""
-    effort = (
-        setup.arcs_per_datum * setup.learner.data + len(setup.packed.target) * (3 + setup.pattern_count) / 4
-    )
+    measuring = len(setup.packed.target) * (3 + setup.pattern_count) / 4
+    effort = setup.arcs_per_datum * setup.learner.data + measuring
     # Each generation of a chain is a few calls from Python, which more chains at once make up for.
     size = max(1, min(int(ARCS_PER_CALL / effort / learners_in(kind) ** 0.5), LARGEST_BATCH))
     if size > LANES // 4:  # measuring takes as long for fewer

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from stressdsl.engine.batches import ENGINE_VERSION
-from stressdsl.errors import StressError
+from stressdsl.errors import StressError, missing_extra
 
 CONNECT_SECONDS = 5
 WATCH_SECONDS = 1.0
@@ -28,9 +28,7 @@ def dask_executor(
         from distributed.client import ClosedClientError
         from distributed.comm import CommClosedError
     except ImportError:
-        raise StressError(
-            "running on a cluster needs Dask", hint='In your clone, run: pip install ".[cluster]"'
-        ) from None
+        raise missing_extra("running on a cluster needs Dask", "cluster") from None
     # Dask logs a traceback for each failure that is reported here in a line.
     for name in ("distributed", "distributed.client", "tornado", "asyncio", "concurrent.futures"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

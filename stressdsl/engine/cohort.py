@@ -78,11 +78,10 @@ class Cohort:
             return self.taught_by_grammars(
                 np.tile(np.array(teacher.weights, np.float64), (len(self.numbers), 1, 1))
             )
-        listed = (
-            self._random_forms(each)
-            if isinstance(teacher, RandomTeacher)
-            else packing.pack_forms(self.setup.flat.relabelled(teacher))
-        )
+        if isinstance(teacher, RandomTeacher):
+            listed = self._random_forms(each)
+        else:
+            listed = packing.pack_forms(self.setup.flat.relabelled(teacher))
         return self.setup.channel._replace(listed=listed, grammars=np.zeros((len(self.numbers), 0, 0)))
 
     def taught_by_grammars(self, grammars: Floats, mutual: bool = False) -> Teaching:

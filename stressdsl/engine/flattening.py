@@ -39,11 +39,8 @@ class Flattened:
 
     def _labels(self, word: int, form: Labels) -> Labels:
         listed = self.forms[self.first_form[word] : self.first_form[word + 1]].tolist()
-        return (
-            (listed.index(sum(label << LABEL_BITS * place for place, label in enumerate(form))),)
-            if listed
-            else form
-        )
+        code = sum(label << LABEL_BITS * place for place, label in enumerate(form))
+        return (listed.index(code),) if listed else form
 
 
 def flatten(lattices: Lattices) -> Flattened:
@@ -51,12 +48,8 @@ def flatten(lattices: Lattices) -> Flattened:
     few = np.array(
         [count <= most for count, most in zip(lattices.candidate_counts, arcs.tolist(), strict=True)]
     )
-    chosen = (
-        few
-        & (lattices.lengths > 1)
-        & (lattices.lengths * LABEL_BITS < 64)
-        & (lattices.label.max() < 1 << LABEL_BITS)
-    )
+    can_be_packed = (lattices.lengths * LABEL_BITS < 64) & (lattices.label.max() < 1 << LABEL_BITS)
+    chosen = few & (lattices.lengths > 1) & can_be_packed
     words, codes, violations = _paths(lattices, np.flatnonzero(chosen))
     forms, form_numbers = np.unique(np.stack([words, codes], axis=1), axis=0, return_inverse=True)
     first_form = np.searchsorted(forms[:, 0], np.arange(lattices.word_count + 1))

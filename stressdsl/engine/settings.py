@@ -89,10 +89,7 @@ class RandomTeacher:
 
 @dataclass(frozen=True)
 class NoTeacher:
-    """The first learners hear nothing.
-
-    Those of one chain start alike, and are measured against that start.
-    """
+    """The first learners hear nothing. Those of one chain start alike, and are measured against that."""
 
 
 Teacher = EncodedPattern | WeightedTeacher | RandomTeacher | NoTeacher

@@ -64,16 +64,9 @@ def prepare(
     arcs = np.diff(packed.first_arc[packed.first_state])
     effort = arcs.sum() if learner.update == "batch" else arcs @ packed.frequency
     candidates = lattices.first_arc, lattices.target, lattices.label, lattices.vectors, lattices.kind
-    learning = (
-        learner.starts,
-        learner.grammar,
-        learner.update,
-        learner.parse,
-        rules.noise,
-        rules.rates,
-        rules.schedule,
-        *learner.fixed_rankings,
-    )
+    learning = learner.starts, learner.grammar, learner.update, learner.parse, rules.noise
+    updating = rules.rates, rules.schedule, *learner.fixed_rankings
+    overt = packing.overt_lattices(flat.lattices) if random_teachers else None
     return Setup(
         flat,
         packed,
@@ -84,10 +77,8 @@ def prepare(
         learner,
         rules,
         Teaching(packing.pack_forms(()), np.zeros((0, 0, 0)), False, *channel),
-        packing.pack_lattices(packing.overt_lattices(flat.lattices), frequencies)
-        if random_teachers
-        else None,
-        digest(*candidates, packed.frequency, *learning, *channel),
+        packing.pack_lattices(overt, frequencies) if overt else None,
+        digest(*candidates, packed.frequency, *learning, *updating, *channel),
         float(effort + 20) * (1 if learner.grammar == "maxent" else 2 if rules.best_parse else 16),
     )
 

@@ -94,9 +94,7 @@ class Splitter:
         return (learners.margins / self._scales).max(axis=1)
 
     def _moved(self, learners: _Learners, level: float) -> _Learners:
-        """One Metropolis step for each learner, which changes its starting weights or some blocks of its
-        data.
-        """
+        """One Metropolis step for each learner. It changes the starting weights or some blocks of data."""
         random, (count, constraints) = self._random, learners.normals.shape
         normals, seeds = self._draw_randomness(count)
         of_start = random.random((count, 1)) < self._share_of_start_moves

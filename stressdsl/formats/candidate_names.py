@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from stressdsl.errors import StressError
-from stressdsl.formats.text_file import quoted
+from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Candidate, Tableau
 
 ARROW = r" \-> "

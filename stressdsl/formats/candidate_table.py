@@ -11,10 +11,10 @@ from dataclasses import replace
 from stressdsl.formats import hgr
 from stressdsl.formats.candidate_names import split_name
 from stressdsl.formats.delimited import Row, Table, looks_numeric
-from stressdsl.formats.refusals import BadRow, NeedsSetting
+from stressdsl.formats.refusals import BadRow
 from stressdsl.formats.tableau_columns import TableauColumns, TableauOptions
 from stressdsl.formats.tableau_rows import MISSING, TableauRows
-from stressdsl.formats.text_file import quoted
+from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Tableaux
 
 _WEIGHTS_LABEL = re.compile(r"(w|weights?)?:?", re.IGNORECASE)
@@ -99,9 +99,9 @@ def _with_inputs(
         elif options.repeats is None and fills_down:
             contest = {tuple(row[c] for c in (columns.form, *columns.constraints)) for row in block}
             if contests.setdefault(input, contest) != contest:
-                raise NeedsSetting(
+                raise table.ask(
+                    block[0],
                     f"{quoted(input)} has a second tableau, with other candidates or violations",
-                    table.source.line_span(block[0].line),
                     "Set repeats = separate, as OTSoft reads it, or repeats = join if they all compete.",
                 )
         yield from ((name, row) for row in block)
@@ -119,8 +119,8 @@ def _refuse_retyped_inputs(table: Table, blocks: Sequence[tuple[str, Sequence[Ro
         for input, row in alike.items():
             if rows[input] == 1 and len(alike) > 1:
                 other = next(name for name in alike if name != input)
-                raise NeedsSetting(
+                raise table.ask(
+                    row,
                     f"{quoted(input)} has one candidate, and could be {quoted(other)} typed another way",
-                    table.source.line_span(row.line),
                     "Spell them alike, or set repeats = separate.",
                 )

@@ -13,7 +13,7 @@ from typing import Literal
 
 from stressdsl.errors import Source, StressError
 from stressdsl.formats.refusals import BadRow, NeedsSetting
-from stressdsl.formats.text_file import quoted
+from stressdsl.phrases import quoted
 
 MAX_NUMBER = 1e15
 
@@ -79,9 +79,9 @@ class Table:
                 text = text.removesuffix(decimals).replace(mark, "") + decimals
             elif not self.decimal and not (mark == "." and self._shows_decimal_points):
                 own, other = ("point", "comma") if mark == "." else ("comma", "point")
-                raise NeedsSetting(
+                raise self.ask(
+                    row,
                     f"the {what} {quoted(cell)} could have a decimal mark or a thousands separator",
-                    self.source.line_span(row.line),
                     f"Set decimal = {other} if it is {text.replace(mark, '')}, or else decimal = {own}.",
                 )
         text = text.replace(",", ".")
@@ -98,6 +98,9 @@ class Table:
         if value < 0:
             raise _bad_number(what, row[column], "is negative")
         return value
+
+    def ask(self, row: Row, message: str, hint: str) -> NeedsSetting:
+        return NeedsSetting(message, self.source.line_span(row.line), hint)
 
 
 def _bad_number(what: str, cell: str, fault: str) -> BadRow:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from stressdsl.errors import suggest
 from stressdsl.formats.delimited import Row, Table
-from stressdsl.formats.refusals import NeedsSetting, first_few
-from stressdsl.formats.text_file import quoted
+from stressdsl.formats.refusals import NeedsSetting
+from stressdsl.phrases import quoted, some
 
 ColumnName = str | int  # a heading, or a number from 1
 NO_COLUMN = 0  # what `count = none` names
@@ -47,7 +47,7 @@ class Headings:
             raise self.ask(f"two columns are headed {quoted(name)}", "Name one by its number.")
         if not found:
             known = list(filter(None, self.cells))
-            listing = f"The headings are {first_few(known, 20)}." if known else "Name it by its number."
+            listing = f"The headings are {some(known, 20)}." if known else "Name it by its number."
             raise self.ask(f"no column is headed {quoted(name)}", suggest(name, known) or listing)
         return found[0]
 
@@ -64,7 +64,7 @@ class Headings:
         return self.cells[column] or f"column {column + 1}"
 
     def listed(self, columns: Sequence[int]) -> str:
-        return first_few([quoted(self.cells[c]) if self.cells[c] else self.label(c) for c in columns])
+        return some([quoted(self.cells[c]) if self.cells[c] else self.label(c) for c in columns])
 
     def written(self, column: int) -> str:
         """The column as a setting names it."""
@@ -73,4 +73,4 @@ class Headings:
         return f'"{heading}"' if is_distinct else str(column + 1)
 
     def ask(self, message: str, hint: str) -> NeedsSetting:
-        return NeedsSetting(message, self._table.source.line_span(self._row.line), hint)
+        return self._table.ask(self._row, message, hint)

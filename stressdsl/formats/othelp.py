@@ -7,7 +7,7 @@ from dataclasses import replace
 from stressdsl.errors import StressError
 from stressdsl.formats import otsoft
 from stressdsl.formats.delimited import Table
-from stressdsl.formats.text_file import quoted
+from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Tableaux
 
 _END = "[end of tableaux]"
@@ -33,8 +33,5 @@ def write(tableaux: Tableaux) -> str:
                 hint="The otsoft and maxent formats carry variation.",
             )
     winners = (replace(t, frequencies=dict.fromkeys(t.frequencies, 1.0)) for t in tableaux.tableaux)
-    return (
-        otsoft.write(replace(tableaux, tableaux=tuple(winners), proportions=False), "OT-Help")
-        + _END
-        + otsoft.LINE_END
-    )
+    text = otsoft.write(replace(tableaux, tableaux=tuple(winners), proportions=False), "OT-Help")
+    return text + _END + otsoft.LINE_END

@@ -34,7 +34,6 @@ def candidate_rows(tableaux: Tableaux, tool: str, *, repeat_input: bool) -> Iter
 
 def write(tableaux: Tableaux, tool: str = "OTSoft") -> str:
     check_whole_violations(tableaux, tool)
-    header = ["", "", "", *tableaux.constraints]
-    return join_rows([header, header, *candidate_rows(tableaux, tool, repeat_input=False)], "\t").replace(
-        "\n", LINE_END
-    )
+    header: list[str | float] = ["", "", "", *tableaux.constraints]
+    rows = [header, header, *candidate_rows(tableaux, tool, repeat_input=False)]
+    return join_rows(rows, "\t").replace("\n", LINE_END)

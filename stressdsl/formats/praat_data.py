@@ -13,7 +13,7 @@ from stressdsl.formats.candidate_names import ARROW, check_observed_parses, over
 from stressdsl.formats.delimited import number_text
 from stressdsl.formats.praat_text import PraatReader, header, string
 from stressdsl.formats.tableau_rows import has_hidden_structure, inputs_share_overt_forms
-from stressdsl.formats.text_file import quoted
+from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Tableaux, are_proportions
 
 DISTRIBUTION_KINDS = ("PairDistribution", "Distributions")
@@ -200,11 +200,8 @@ def _overt_lines(tableaux: Tableaux) -> list[str]:
     everything = "\n".join(name for names in all_names for name in names)
     # Where the only brackets and bars are the ones we add, a label cannot turn up inside another name.
     candidates = sum(map(len, all_names))
-    distinct = hidden and [everything.count(mark) for mark in "[]|"] == [
-        candidates,
-        candidates,
-        2 * shared * candidates,
-    ]
+    marks = [everything.count(mark) for mark in "[]|"]
+    distinct = hidden and marks == [candidates, candidates, 2 * shared * candidates]
     rows: list[str] = []
     for tableau, names in zip(tableaux.tableaux, all_names, strict=True):
         for overt, frequency in tableau.frequencies.items():

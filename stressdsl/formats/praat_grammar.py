@@ -18,7 +18,7 @@ from stressdsl.formats.tableau_rows import (
     has_hidden_structure,
     inputs_share_overt_forms,
 )
-from stressdsl.formats.text_file import quoted
+from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux
 from stressdsl.read_summary import ReadSummary
 
@@ -72,14 +72,8 @@ def read_listed(source: Source) -> Tableaux:
         notes=(f"Praat's decision strategy is {strategy}.",)
         + ((f"Fixed rankings: {len(fixed)}.",) if fixed else ()),
     )
-    return Tableaux(
-        tuple(rankings),
-        tuple(tableaux.values()),
-        weights if any(weights) else None,
-        ranking,
-        fixed,
-        summary=summary,
-    )
+    listed = Tableaux(tuple(rankings), tuple(tableaux.values()), weights if any(weights) else None)
+    return replace(listed, ranking=ranking, fixed_rankings=fixed, summary=summary)
 
 
 def _read_fixed_rankings(reader: PraatReader, constraints: int) -> tuple[tuple[int, int], ...]:
@@ -146,15 +140,12 @@ def written_names(tableaux: Tableaux) -> list[list[str]]:
         if printable(name) != name.replace("\t", " "):
             raise StressError(f"the name {quoted(repr(name))} has a line break or a control character")
     hidden, shared = has_hidden_structure(tableaux), inputs_share_overt_forms(tableaux)
-    return [
-        [
-            check_name(
-                join_name(c, tableau.input if shared else None) if hidden else c.overt, c, tableau.input
-            )
-            for c in tableau.candidates
-        ]
-        for tableau in tableaux.tableaux
-    ]
+
+    def name_of(candidate: Candidate, input: str) -> str:
+        name = join_name(candidate, input if shared else None) if hidden else candidate.overt
+        return check_name(name, candidate, input)
+
+    return [[name_of(one, tableau.input) for one in tableau.candidates] for tableau in tableaux.tableaux]
 
 
 def write(tableaux: Tableaux) -> str:

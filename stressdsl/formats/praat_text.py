@@ -6,7 +6,7 @@ import re
 
 from stressdsl.errors import Source, Span, StressError
 from stressdsl.formats.delimited import MAX_NUMBER
-from stressdsl.formats.text_file import quoted
+from stressdsl.phrases import quoted
 
 _HEADER = re.compile(
     r'\s*+(?:![^\n]*+\s*+)*+(?:File\s+type\s*=\s*)?"ooTextFile(?: short)?"\s*+'

@@ -16,7 +16,7 @@ from stressdsl.formats.tableau_rows import (
     inputs_share_overt_forms,
     probabilities,
 )
-from stressdsl.formats.text_file import quoted
+from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux
 
 COLUMNS = ("UR", "SR", "p", "HR")
@@ -24,12 +24,8 @@ _NO_PARSE = BadRow("no parse (HR) follows this row")
 
 
 def is_prickett(columns: TableauColumns) -> bool:
-    return [columns.headings.cells[column].lower() for column in columns.used.values()] == [
-        "ur",
-        "sr",
-        "hr",
-        "p",
-    ]
+    headings = [columns.headings.cells[column].lower() for column in columns.used.values()]
+    return headings == ["ur", "sr", "hr", "p"]
 
 
 def read(table: Table, columns: TableauColumns, *, skip: bool) -> Tableaux:

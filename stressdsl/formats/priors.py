@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from stressdsl.errors import Span
-from stressdsl.formats.delimited import Row, Table, looks_numeric, split_table
+from stressdsl.formats.delimited import Row, Table, looks_numeric
 from stressdsl.formats.headings import key_of
 from stressdsl.formats.refusals import BadRow, BadRows
-from stressdsl.formats.table_file import open_table
-from stressdsl.formats.text_file import quoted
+from stressdsl.formats.table_file import as_table, open_table
+from stressdsl.phrases import quoted
 
 Spread = Literal["sigma", "variance"]
 _HEADINGS = {
@@ -30,8 +30,7 @@ class PriorRow(NamedTuple):
 
 def read_priors(path: Path, spread: Spread | None = None) -> dict[str, PriorRow]:
     """By constraint. `spread` says what the third column is, where no header does."""
-    opened = open_table(path, None, "Save the sheet {} as a file of its own")
-    table = opened if isinstance(opened, Table) else split_table(opened)
+    table = as_table(open_table(path, None, "Save the sheet {} as a file of its own"))
     columns, rows = _columns(table, spread)
     stated = "sigma" if "sigma" in columns else "variance"
     found: dict[str, PriorRow] = {}

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from stressdsl.errors import Diagnostic, Source, StressError
+from stressdsl.phrases import some
 from stressdsl.read_summary import LeftOut
-
-SHOWN = 8
 
 
 class NeedsSetting(StressError):
@@ -37,15 +34,10 @@ class BadRows:
             return tuple(LeftOut(cause, tuple(lines)) for cause, (_, lines) in self._by_cause.items())
         found = []
         for number, (first, lines) in enumerate(self._by_cause.values(), 1):
-            count = f" ({len(lines):,} rows: lines {first_few(lines)})" if lines[1:] else ""
+            count = f" ({len(lines):,} rows: lines {some(lines, 8)})" if lines[1:] else ""
             hints = [first.hint or ""]
             if any_good and number == len(self._by_cause):
                 hints.append(f"{how} to leave out the rows that cannot be used.")
             span = self._source.line_span(lines[0])
             found.append(Diagnostic(first.detail + count, span, " ".join(hints).strip() or None))
         raise NeedsSetting(found)
-
-
-def first_few(items: Sequence[object], most: int = SHOWN) -> str:
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + more

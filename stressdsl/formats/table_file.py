@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from stressdsl.errors import Source, StressError
 from stressdsl.files import read_bytes
 from stressdsl.formats import text_file
-from stressdsl.formats.delimited import Table
+from stressdsl.formats.delimited import Table, split_table
 from stressdsl.formats.workbook import is_workbook, read_sheet
+from stressdsl.phrases import quoted
 
 
 def open_table(path: Path, sheet: str | None = None, how: str = 'Set sheet = "{}"') -> Table | Source:
@@ -20,5 +22,9 @@ def open_table(path: Path, sheet: str | None = None, how: str = 'Set sheet = "{}
     if is_workbook(data):
         return read_sheet(data, path, sheet, how)
     if sheet is not None:
-        raise StressError(f"{path} is not a workbook, so it has no sheet {text_file.quoted(sheet)}")
+        raise StressError(f"{path} is not a workbook, so it has no sheet {quoted(sheet)}")
     return text_file.source_of(data, path)
+
+
+def as_table(opened: Table | Source, split: Callable[[Source], Table] = split_table) -> Table:
+    return opened if isinstance(opened, Table) else split(opened)

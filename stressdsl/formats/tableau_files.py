@@ -21,13 +21,14 @@ from stressdsl.formats import (
     praat_grammar,
     prickett,
 )
-from stressdsl.formats.delimited import Row, Table, looks_numeric, split_table
+from stressdsl.formats.delimited import Row, Table, looks_numeric
 from stressdsl.formats.headings import NO_COLUMN
 from stressdsl.formats.praat_data import DISTRIBUTION_KINDS, write_distribution
 from stressdsl.formats.praat_text import is_praat
-from stressdsl.formats.table_file import open_table
+from stressdsl.formats.table_file import as_table, open_table
 from stressdsl.formats.tableau_columns import TableauOptions, find_columns
-from stressdsl.formats.text_file import quoted, read_source
+from stressdsl.formats.text_file import read_source
+from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Tableaux
 
 __all__ = ["DISTRIBUTION_KINDS", "FORMATS", "Format", "read_tableaux", "write_distribution", "write_tableaux"]
@@ -73,7 +74,7 @@ def read_tableaux(
             f"{path} is not a Praat OTGrammar, so it takes no separate distribution",
             hint="Its frequencies belong in the file itself.",
         )
-    table = replace(opened if isinstance(opened, Table) else split_table(opened), decimal=stated.decimal)
+    table = replace(as_table(opened), decimal=stated.decimal)
     table = othelp.without_options(_from_header(table, stated))
     first, *rest = table.rows
     above = first if rest and _is_weights_above_header(first, rest[0]) else None

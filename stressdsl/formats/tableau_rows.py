@@ -10,7 +10,7 @@ from stressdsl.errors import StressError, printable
 from stressdsl.formats.delimited import Row, Table, check_width, tidy
 from stressdsl.formats.refusals import BadRow, BadRows
 from stressdsl.formats.tableau_columns import TableauColumns
-from stressdsl.formats.text_file import quoted
+from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux, are_proportions
 from stressdsl.read_summary import LeftOut, ReadSummary
 

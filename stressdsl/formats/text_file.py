@@ -22,8 +22,3 @@ def source_of(data: bytes, path: Path) -> Source:
     if not source.text.strip():
         raise StressError(f"{path} is empty")
     return source
-
-
-def quoted(text: str) -> str:
-    """A user's text, cut short enough for a message."""
-    return f"`{text}`" if len(text) <= 60 else f"`{text[:57]}...`"

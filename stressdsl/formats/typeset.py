@@ -50,13 +50,8 @@ def lay_out(tableaux: Tableaux, tableau: Tableau) -> Layout:
         total = sum(scores)
         columns.append(["Harmony", *(f"{harmony:z.2f}" for harmony in harmonies)])
         columns.append(["Probability", *(f"{score / total:.3f}" for score in scores)])
-        weights = [
-            "Weight",
-            *[""] * (before_constraints - 1),
-            *(f"{w:z.4g}" for w in tableaux.weights),
-            "",
-            "",
-        ]
+        values = (f"{weight:z.4g}" for weight in tableaux.weights)
+        weights = ["Weight", *[""] * (before_constraints - 1), *values, "", ""]
         best = [math.isclose(harmony, highest, abs_tol=1e-9) for harmony in harmonies]
     header, *rows = ([printable(cell) for cell in row] for row in zip(*columns, strict=True))
     return Layout(header, weights, rows, best, name_columns)

@@ -10,10 +10,10 @@ from stressdsl.formats.delimited import Row, Table, check_width
 from stressdsl.formats.phones import NOTATIONS
 from stressdsl.formats.refusals import BadRow
 from stressdsl.formats.stress_notation import Letters, digits, variants
-from stressdsl.formats.text_file import quoted
 from stressdsl.formats.transcription import HEAVY_IF, Syllables, Transcriber
 from stressdsl.formats.word_columns import WordColumns
 from stressdsl.formats.word_options import WordOptions
+from stressdsl.phrases import quoted
 
 MAX_SYLLABLES = 100
 MAX_CELL_LENGTH = 1_000

@@ -8,17 +8,12 @@ from collections.abc import Sequence
 
 from stressdsl.formats.delimited import Row, Table
 from stressdsl.formats.phones import ARPABET_DIPHTHONGS
-from stressdsl.formats.refusals import NeedsSetting, first_few
-from stressdsl.formats.text_file import quoted
 from stressdsl.formats.word_cells import CellReader, Pronunciation
 from stressdsl.formats.word_columns import WordColumns
 from stressdsl.formats.word_options import WordOptions
+from stressdsl.phrases import quoted, some
 
 ReadRows = Sequence[tuple[Row, Pronunciation]]
-
-
-def _ask(table: Table, row: Row, message: str, hint: str) -> NeedsSetting:
-    return NeedsSetting(message, table.source.line_span(row.line), hint)
 
 
 def check_notation(
@@ -29,12 +24,12 @@ def check_notation(
     if transcriber and transcriber.marks_are_in_doubt:
         message = "this table's stress could be its accents, or its apostrophes"
         hint = "Set stress = accents if the apostrophes are ejectives, and otherwise stress = marks."
-        raise _ask(table, first, message, hint)
+        raise table.ask(first, message, hint)
     needs_length = "long" in (options.heavy_if or ()) and columns.weights is None
     if needs_length and transcriber and transcriber.is_arpabet and not options.phonotactics.long:
         vowels = ", ".join(("IY", "UW", *ARPABET_DIPHTHONGS))
         message = "long vowels are to be heavy, but ARPAbet does not mark length"
-        raise _ask(table, first, message, f"List them, as in long = {{{vowels}}}.")
+        raise table.ask(first, message, f"List them, as in long = {{{vowels}}}.")
     if options.stress is None and {columns.weights, columns.syllables, columns.transcription} == {None}:
         _check_no_zeros_lost(table, reader)
 
@@ -44,8 +39,7 @@ def _check_no_zeros_lost(table: Table, reader: CellReader) -> None:
     first_seen: dict[str, Row] = {}
     for row, form in () if reader.zeros_kept else reader.form_digits:
         if first_seen.setdefault(form, row) is not row:
-            raise _ask(
-                table,
+            raise table.ask(
                 row,
                 f"{quoted(form)} is also on line {first_seen[form].line}, and no form begins with 0: "
                 "a spreadsheet may have dropped leading zeros",
@@ -60,8 +54,7 @@ def check_not_positions(table: Table, column: int, rows: Sequence[Row], read: Re
     as_written = {row.line for row, one in read if not one.zeros_restored}
     for row in rows:
         if row[column][-1:].isdigit() and row.line not in as_written:
-            raise _ask(
-                table,
+            raise table.ask(
                 row,
                 f"{quoted(row[column])} could number the stressed syllable, or have lost its zeros",
                 "Set stress = from left, stress = from right or stress = digits.",
@@ -72,10 +65,9 @@ def check_vowel_sequences(table: Table, sequences: Sequence[tuple[Row, str]]) ->
     if sequences:
         commonest = [vowels for vowels, _ in Counter(vowels for _, vowels in sequences).most_common()]
         rows = f"{len(sequences):,} rows have" if sequences[1:] else "this row has"
-        raise _ask(
-            table,
+        raise table.ask(
             sequences[0][0],
-            f"{rows} vowels that could be one syllable or two: {first_few(commonest, 30)}",
+            f"{rows} vowels that could be one syllable or two: {some(commonest, 30)}",
             f"List those that are one, as in diphthongs = {{{', '.join(commonest[:2])}}}. "
             "Or set diphthongs = all, or none.",
         )
@@ -88,8 +80,7 @@ def check_primary_digit(table: Table, read: ReadRows, primary_digit: int) -> Non
     # A few faulty rows must not hide the convention, or `skip` would keep just the rows that mislead.
     if swapped > fitting and swapped >= 0.9 * len(forms):
         row, form = next((row, form) for row, form in forms if form.count(primary) != 1)
-        raise _ask(
-            table,
+        raise table.ask(
             row,
             f"this table marks primary stress with {other}, not {primary}: its forms have one "
             f"{other}, and {quoted(form)} has {form.count(primary) or 'no'} {primary}s",
@@ -107,8 +98,7 @@ def check_weight_is_idle(table: Table, read: ReadRows) -> None:
                 continue
             for (form, shapes), earlier in seen.items():
                 if form != one.form and shapes != one.shapes:
-                    raise _ask(
-                        table,
+                    raise table.ask(
                         row,
                         f"this word differs from that on line {earlier.line} in stress and in the shape of "
                         "its syllables, and the table does not say which are heavy",

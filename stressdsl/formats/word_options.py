@@ -8,8 +8,8 @@ from typing import Literal
 from stressdsl.errors import StressError, suggest
 from stressdsl.formats.delimited import DecimalMark
 from stressdsl.formats.headings import ColumnName
-from stressdsl.formats.text_file import quoted
 from stressdsl.formats.transcription import HEAVY_IF, Phonotactics
+from stressdsl.phrases import quoted
 
 StressNotation = Literal["digits", "from left", "from right", "marks", "accents", "none"]
 

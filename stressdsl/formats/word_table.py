@@ -15,7 +15,7 @@ from stressdsl.formats import word_doubts
 from stressdsl.formats.delimited import Row, Table, split_table
 from stressdsl.formats.phones import has_digit_phones
 from stressdsl.formats.refusals import BadRow, BadRows
-from stressdsl.formats.table_file import open_table
+from stressdsl.formats.table_file import as_table, open_table
 from stressdsl.formats.transcription import VowelSequence
 from stressdsl.formats.word_cells import CellReader, Pronunciation
 from stressdsl.formats.word_columns import WordColumns, find_columns
@@ -85,14 +85,12 @@ def read_word_table(path: Path, *, sheet: str | None = None, **options: Any) -> 
 
 def possible_headings(path: Path) -> set[str]:
     """In lower case, the cells of the table's first rows."""
-    opened = open_table(path)
-    table = opened if isinstance(opened, Table) else _split(opened)
-    return {cell.lower() for row in table.rows[:10] for cell in row.cells}
+    return {cell.lower() for row in as_table(open_table(path), _split).rows[:10] for cell in row.cells}
 
 
 @lru_cache(maxsize=4)  # by the file's content: each run of a sweep asks again
 def _read(opened: Table | Source, options: WordOptions) -> WordTable:
-    table = opened if isinstance(opened, Table) else _split(opened)
+    table = as_table(opened, _split)
     # `# word,stress` can be a header; any other row that begins with # is a comment.
     first = table.rows[0]
     is_header = re.fullmatch(r"#\s*\w*", first[0]) and first[1]
@@ -119,17 +117,10 @@ def _read(opened: Table | Source, options: WordOptions) -> WordTable:
     left_out = bad.settle(skip=options.skip, any_good=bool(read))
     if comments:
         left_out += (LeftOut("a comment", tuple(sorted(comments))),)
-    item = columns.item
+    items = ("" if columns.item is None else _VARIANT_NUMBER.sub("", row[columns.item]) for row, _ in read)
     entries = (
-        WordRow(
-            one.word,
-            one.form,
-            counts[row.line],
-            "" if item is None else _VARIANT_NUMBER.sub("", row[item]),
-            row,
-            table.source,
-        )
-        for row, one in read
+        WordRow(one.word, one.form, counts[row.line], item, row, table.source)
+        for (row, one), item in zip(read, items, strict=True)
     )
     return WordTable(entries, columns, _summary(table, columns, reader, options, read, left_out))
 

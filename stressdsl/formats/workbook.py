@@ -11,8 +11,8 @@ from typing import Any
 
 from stressdsl.errors import Source, StressError, suggest
 from stressdsl.formats.delimited import Row, Table, number_text, tidy, trimmed
-from stressdsl.formats.refusals import NeedsSetting, first_few
-from stressdsl.formats.text_file import quoted
+from stressdsl.formats.refusals import NeedsSetting
+from stressdsl.phrases import quoted, some
 
 MAX_CELLS = 10_000_000
 MAX_UNPACKED_BYTES = 500_000_000
@@ -54,7 +54,7 @@ def _chosen_sheet(workbook: Any, path: Path, name: str | None, how: str) -> Any:
     names, sheet_named = workbook.sheet_names, partial(workbook.get_sheet_by_name, load_merged_cells=False)
     if name is not None:
         if name not in names:
-            hint = suggest(name, names) or f"Its sheets are {first_few(names)}."
+            hint = suggest(name, names) or f"Its sheets are {some(names)}."
             raise StressError(f"{path} has no sheet {quoted(name)}", hint=hint)
         return sheet_named(name)
     filled = [sheet for sheet in map(sheet_named, names) if sheet.height]
@@ -62,7 +62,7 @@ def _chosen_sheet(workbook: Any, path: Path, name: str | None, how: str) -> Any:
         raise StressError(f"{path} has only empty cells")
     if len(filled) > 1:
         raise NeedsSetting(
-            f"{path} has several sheets: {first_few([quoted(sheet.name) for sheet in filled])}",
+            f"{path} has several sheets: {some([quoted(sheet.name) for sheet in filled])}",
             hint=f"{how.format(filled[0].name)}, or another.",
         )
     return filled[0]

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial, wraps
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -56,21 +56,19 @@ def _options(hint: Any) -> tuple[Any, ...]:
 
 
 def _converted(value: Any, hint: Any) -> Any:
-    """The value as the annotation wants it.
-
-    Numbers become Python's own: seeds hash a repr, and numpy's differs.
-    """
+    """The value as the annotation wants it. Numbers become Python's own, since seeds hash their repr."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
     for option in _options(hint):
-        kind, is_number = (
-            get_origin(option) or option,
-            isinstance(value, Real) and not isinstance(value, bool),
-        )
+        kind = get_origin(option) or option
         if kind is int:
             if is_number and (isinstance(value, Integral) or float(value).is_integer()):
                 return int(value)
         elif kind is float:
             if is_number:
                 return float(value)
+        elif kind is Literal:
+            if isinstance(value, str) and value in get_args(option):
+                return value
         elif kind is Sequence:
             if isinstance(value, Iterable) and not isinstance(value, str):
                 items = [_converted(item, get_args(option)[0]) for item in value]
@@ -81,6 +79,8 @@ def _converted(value: Any, hint: Any) -> Any:
 
 
 def _wanted(hint: Any) -> str:
+    if get_origin(hint) is Literal:
+        return " or ".join(map(repr, get_args(hint)))
     if get_origin(hint) is Sequence:
         return f"a list, each {_wanted(get_args(hint)[0])}"
     return _TYPE_NAMES.get(hint) or f"a {(get_origin(hint) or hint).__name__}"

@@ -11,11 +11,11 @@ from stressdsl.errors import Problems, StressError
 from stressdsl.language.scopes import Declared, Scope, select
 from stressdsl.language.sequences import FOOT_KINDS, Sequences
 from stressdsl.language.values import Value
-from stressdsl.prosody.alignment import Align, Feet
+from stressdsl.prosody.alignment import Align, Feet, Units
 from stressdsl.prosody.combined_terms import Conjunction, Scaled
 from stressdsl.prosody.constraints import Ban, Constraint, Edge, Require, Term, Window
 from stressdsl.prosody.sequences import Sequence, Slot
-from stressdsl.prosody.syllables import Named
+from stressdsl.prosody.syllables import ANY, Named
 from stressdsl.prosody.tags import TagCondition
 
 EDGES: tuple[Edge, ...] = ("left", "right")
@@ -75,9 +75,8 @@ class Constraints:
         terms: list[Term] = []
         with Problems() as problems:
             for part in declared.body.parts[:-1]:
-                with (
-                    problems.noted() if part.kind != "reference" else nullcontext()
-                ):  # a circle must end at once
+                # A circle must end at once.
+                with nullcontext() if part.kind == "reference" else problems.noted():
                     terms += self._summed(part, depth)
                 if len(terms) > limits.TERMS:
                     raise StressError(
@@ -137,15 +136,10 @@ class Constraints:
         return Window(described, size.integer("a window's size", 1, limits.SYLLABLES), edge.choice(EDGES))
 
     def _align(self, target: Value, edge: Value, by: Value) -> Align:
-        aligned = (
-            _feet(target, ("primary", *FOOT_KINDS)) if _is_foot(target) else self._read.syllable_class(target)
-        )
-        if not by:
-            return Align(aligned, edge.choice(EDGES))
-        if _is_foot(by) and not any(by.parts) and (own := by.scope.find("class", "foot")):
+        aligned = self._units(target, ("primary", *FOOT_KINDS))
+        if by and _is_foot(by) and not any(by.parts) and (own := by.scope.find("class", "foot")):
             return Align(aligned, edge.choice(EDGES), self._read.declared_class(own))
-        return Align(
-            aligned,
-            edge.choice(EDGES),
-            _feet(by, FOOT_KINDS) if _is_foot(by) else self._read.syllable_class(by),
-        )
+        return Align(aligned, edge.choice(EDGES), self._units(by, FOOT_KINDS) if by else ANY)
+
+    def _units(self, value: Value, kinds: tuple[Any, ...]) -> Units:
+        return _feet(value, kinds) if _is_foot(value) else self._read.syllable_class(value)

@@ -58,9 +58,7 @@ def _mishearings(model: Model) -> Attempts:
     if not (isinstance(space, StressSpace) and model.mishearings and model.teachers):
         return
     patterns = [teacher for teacher in model.teachers if isinstance(teacher, Pattern)]
-    any_form = (
-        len(patterns) < len(model.teachers) or bool(model.plan.chains) or model.plan.predict == "chains"
-    )
+    any_form = len(patterns) < len(model.teachers) or model.plan.has_chains
     applies = [False] * len(model.mishearings)
     for number, word in enumerate(model.words):
         heard = {form for pattern in patterns for form in pattern.forms[word]}
@@ -83,8 +81,5 @@ def _mishearings(model: Model) -> Attempts:
             break
     for rule, applied in zip(model.mishearings, applies, strict=True):
         if rule.span:
-            yield (
-                rule.span,
-                f"this rule can never apply: `{rule.action}` alters no form that is heard",
-                applied,
-            )
+            message = f"this rule can never apply: `{rule.action}` alters no form that is heard"
+            yield rule.span, message, applied

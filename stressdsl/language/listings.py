@@ -98,13 +98,9 @@ def input_weights(tableaux: Tableaux, blocks: Sequence[Mapping[str, Value]]) -> 
 def listed_space(tableaux: Tableaux, inputs: Sequence[str], constraints: Sequence[str]) -> ListedSpace:
     columns = [tableaux.constraints.index(name) for name in constraints]
     by_input = {tableau.input: tableau.candidates for tableau in tableaux.tableaux}
-    narrowed = tuple(
-        Tableau(
-            name,
-            tuple(
-                replace(row, violations=tuple(row.violations[c] for c in columns)) for row in by_input[name]
-            ),
-        )
-        for name in inputs
-    )
-    return ListedSpace(Tableaux(tuple(constraints), narrowed))
+
+    def narrowed(row: Candidate) -> Candidate:
+        return replace(row, violations=tuple(row.violations[column] for column in columns))
+
+    kept = tuple(Tableau(name, tuple(map(narrowed, by_input[name]))) for name in inputs)
+    return ListedSpace(Tableaux(tuple(constraints), kept))

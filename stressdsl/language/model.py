@@ -5,24 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from stressdsl.array_types import Floats
 from stressdsl.engine.settings import Chains, EncodedPattern, Learner
 from stressdsl.errors import Span, StressError, suggest
-from stressdsl.formats.word_table import WordRow, WordTable
-from stressdsl.prosody.constraints import Constraint
+from stressdsl.formats.word_table import WordRow
 from stressdsl.prosody.mishearing import Mishear
-from stressdsl.prosody.patterns import Forms, Recipe
+from stressdsl.prosody.patterns import Forms
 from stressdsl.prosody.spaces import Space
-from stressdsl.prosody.tableaux import Tableaux
 from stressdsl.read_summary import ReadSummary
 
 if TYPE_CHECKING:
     from stressdsl.language.modules import Module
-    from stressdsl.language.scopes import Kind
+    from stressdsl.language.names import Names
     from stressdsl.language.syntax import Node
     from stressdsl.language.values import Value
 
@@ -104,6 +102,10 @@ class Plan:
     predict: Literal["matrix", "chains"] = "matrix"
     stability: float | None = None
 
+    @property
+    def has_chains(self) -> bool:
+        return self.chains > 0 or self.predict == "chains"
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -120,54 +122,6 @@ class Schedule:
 
 
 GivenGrammar = Grammar | Mapping[str, float] | str
-
-
-class Names(Protocol):
-    """Looks up names in a model's file, whether or not they are in `con` or `patterns`."""
-
-    def declared(self, kind: Kind) -> list[str]:
-        """Every name of that kind."""
-
-    def params(self) -> dict[str, str]:
-        """The value of each `param` that a sweep or an override sets."""
-
-    def surveys(self) -> dict[str, tuple[Observation, ...]]:
-        """Each `counts` declaration that counts only the model's patterns."""
-
-    def own_recipes(self) -> list[Recipe]:
-        """Those of the model's patterns that its own file declares."""
-
-    def constraint_spans(self) -> list[Span]:
-        """Where each of the model's constraints is declared."""
-
-    def tag_values(self, tag: str) -> set[str]:
-        """The values that the tag has in the tables that `words` lists."""
-
-    def constraints(self, text: str) -> list[Constraint]:
-        """From names, or from a definition such as `*[stressed #]`."""
-
-    def recipes(self, text: str) -> list[Recipe]:
-        """From the names of patterns, families or groups."""
-
-    def recipe(self, text: str) -> Recipe:
-        """From the name of one pattern."""
-
-    def pattern(self, text: str) -> Pattern:
-        """That pattern's forms for the model's words, checked against GEN."""
-
-    def numbers(self, given: Mapping[str, float] | str) -> dict[str, float]:
-        """By constraint, from one number for all, or from text such as `Iamb=5, else=1`."""
-
-    def word_table(self, name: str) -> WordTable:
-        """A declared table; or a file, read with the settings of the table that `words` lists."""
-
-    def tableaux(self, name: str) -> Tableaux:
-        """A declared table, or a file."""
-
-    def grammar(self, given: GivenGrammar) -> Grammar:
-        """From weights by constraint, or the text of a name, a ranking or weights such as `Iamb=5,
-        Parse=1`.
-        """
 
 
 @dataclass(frozen=True)
@@ -213,11 +167,8 @@ class Model:
     def is_deterministic(self) -> bool:
         """Whether all of a teacher's learners end with the same grammar, and are measured exactly."""
         learner = self.learner
-        if (
-            learner.grammar != "maxent"
-            or any(start.sd for start in learner.starts)
-            or RandomForms() in self.teachers
-        ):
+        starts_vary = any(start.sd for start in learner.starts)
+        if learner.grammar != "maxent" or starts_vary or RandomForms() in self.teachers:
             return False
         hears_at_random = any(rule.probability for rule in self.mishearings) or any(
             isinstance(teacher, Grammar) for teacher in self.teachers

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from stressdsl import limits
 from stressdsl.bundled import bundled
-from stressdsl.errors import Problems, Source, Span, StressError, suggest
+from stressdsl.errors import Source, Span, StressError, blaming, map_all, suggest
 from stressdsl.files import decoded, read_bytes
 from stressdsl.language.syntax import Node, parse
 
@@ -46,12 +46,10 @@ def is_stress_file(path: Path) -> bool:
 
 
 def read_source(path: Path, used_at: Span | None = None) -> Source:
-    try:
+    with blaming(used_at):
         if not os.path.isfile(path):
             raise StressError(f"there is no file `{path}`")
         return decoded(read_bytes(path, limits.FILE_BYTES), str(path))
-    except StressError as error:
-        raise StressError(replace(found, span=used_at) for found in error.diagnostics) from None
 
 
 def link(statements: Sequence[Node], folder: Path, path: Path | None = None) -> Module:
@@ -64,12 +62,8 @@ class _Linker:
         self._modules: dict[Path, Module] = {}
 
     def link(self, statements: Sequence[Node], folder: Path, chain: tuple[Path, ...]) -> Module:
-        uses = []
-        with Problems() as problems:
-            for statement in statements:
-                if statement.kind == "use":
-                    with problems.noted():
-                        uses.append(self._use(statement.children[0], folder, chain))
+        named = [statement.children[0] for statement in statements if statement.kind == "use"]
+        uses = map_all(lambda name: self._use(name, folder, chain), named)
         return Module(chain[-1].stem if chain else "", folder, tuple(statements), tuple(uses))
 
     def _use(self, name: Node, folder: Path, chain: tuple[Path, ...]) -> Module:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import chain
 
 from stressdsl.errors import Span, StressError, suggest
 from stressdsl.language.modules import Module
@@ -11,7 +12,7 @@ from stressdsl.language.settings import BLOCKS, SETTINGS
 from stressdsl.language.syllable_types import syllable_types
 from stressdsl.language.syntax import Node
 from stressdsl.language.values import Value, settings_of
-from stressdsl.language.words import features_of
+from stressdsl.prosody.syllables import features_of
 
 SELECTIONS = ("con", "patterns", "teachers")
 
@@ -53,13 +54,8 @@ class OverriddenFile:
             for setting, given in value.entries("{ stresses: 1, feet: none }"):
                 self._override(f"{name}.{setting.word()}", setting.span, given)
         else:
-            known = [
-                *self.scope.param_names(),
-                *SELECTIONS,
-                *self.bundles,
-                *SETTINGS["table"],
-                *(k for keys in self.settings_by_block.values() for k in keys),
-            ]
+            known = [*self.scope.param_names(), *SELECTIONS, *self.bundles, *SETTINGS["table"]]
+            known += chain(*self.settings_by_block.values())
             raise StressError(f"there is no parameter or setting `{name}`", span, suggest(key, known))
 
     def _overrides_outside(self, *blocks: str) -> Hashable:
@@ -91,11 +87,8 @@ def bundles_in(module: Module) -> dict[str, dict[str, dict[str, tuple[Span, Node
     """The sweeps such as `theory in { Grid: {feet: none, con: A}, Feet: {con: B} }`: overrides by label."""
     found: dict[str, dict[str, dict[str, tuple[Span, Node]]]] = {}
     for name, given in (statement.children for statement in module.all("sweep")):
-        if (
-            given.kind == "list"
-            and given.children
-            and all(entry.children[2].kind == "list" for entry in given.children)
-        ):
+        entries = given.children if given.kind == "list" else ()
+        if entries and all(entry.children[2].kind == "list" for entry in entries):
             bundles = found.setdefault(name.text, {})
             for label, _, settings in (entry.children for entry in given.children):
                 if label.kind != "reference" or label.text in bundles:

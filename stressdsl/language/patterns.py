@@ -1,4 +1,4 @@
-"""Resolves patterns and named grammars."""
+"""Resolves patterns."""
 
 from __future__ import annotations
 
@@ -26,6 +26,10 @@ def shares(counts: Mapping[str, float]) -> Forms:
     total = sum(counts.values())
     total = 1 if abs(total - 1) < 1e-12 else total  # so that a printed model reads back digit for digit
     return {form: count / total for form, count in counts.items() if count}
+
+
+def _lengths(when: Value) -> frozenset[int]:
+    return frozenset(when.integers("a number of syllables", 1, limits.SYLLABLES))
 
 
 class Patterns:
@@ -126,11 +130,7 @@ class Patterns:
         with Problems() as problems:
             for step in body.parts:
                 action, lengths = step.parts
-                limited = (
-                    frozenset(lengths.integers("a number of syllables", 1, limits.SYLLABLES))
-                    if lengths
-                    else None
-                )
+                limited = _lengths(lengths) if lengths else None
                 if action.kind == "like":  # a circle must end the search at once
                     instructions.append(Instruction(self._like(action.parts[0], depth), step.span, limited))
                     continue
@@ -165,11 +165,8 @@ class Patterns:
         space = self._space
         forms, spans = {}, {}
         for named, given in listing.entries('{ LL: "10" }'):
-            word = (
-                spelled(named.word(), space.types, named.span)
-                if isinstance(space, StressSpace)
-                else named.word()
-            )
+            word = named.word()
+            word = spelled(word, space.types, named.span) if isinstance(space, StressSpace) else word
             if word in forms:
                 raise named.error(f"the word {word} is listed twice")
             counts: dict[str, float] = {}
@@ -181,9 +178,8 @@ class Patterns:
                     raise form.error(
                         f"a form of {word} is {length} digits: 1 primary, 2 secondary, 0 unstressed"
                     )
-                counts[text] = counts.get(text, 0) + (
-                    count.number("a form's weight", 0, 1e15) if count else 1
-                )
+                weight = count.number("a form's weight", 0, 1e15) if count else 1
+                counts[text] = counts.get(text, 0) + weight
             forms[word], spans[word] = shares(counts), given.span
         return Listed(forms, spans)
 

@@ -27,22 +27,16 @@ def _forms_text(forms: Forms) -> str:
 
 
 def grammar_text(grammar: Grammar, constraints: Sequence[str]) -> str:
-    return f"grammar {quote_name(grammar.name)} = {grammar_body(grammar, constraints)}"
+    return f"grammar {quote_name(grammar.name)} = {grammar_body(grammar, list(map(quote_name, constraints)))}"
 
 
-def grammar_body(grammar: Grammar, constraints: Sequence[str]) -> str:
-    names = list(map(quote_name, constraints))
+def grammar_body(grammar: Grammar, names: Sequence[str]) -> str:
+    """`names` are the constraints' as a file writes them."""
+    strata = [list(zip(names, stratum, strict=True)) for stratum in grammar.strata]
     if not grammar.ranked:
-        body = braced(
-            f"{name}: {number_text(weight)}" for name, weight in zip(names, grammar.weights, strict=True)
-        )
-    else:
-        strata = [
-            [name for name, weight in zip(names, stratum, strict=True) if weight]
-            for stratum in grammar.strata
-        ]
-        body = " >> ".join(stratum[0] if len(stratum) == 1 else braced(stratum) for stratum in strata)
-    return body
+        return braced(f"{name}: {number_text(weight)}" for name, weight in strata[0])
+    members = ([name for name, weight in stratum if weight] for stratum in strata)
+    return " >> ".join(stratum[0] if len(stratum) == 1 else braced(stratum) for stratum in members)
 
 
 def _block(keyword: str, settings: Mapping[str, object]) -> str:
@@ -121,10 +115,9 @@ def model_text(model: Model, keep: Callable[[Setting, str], bool] = lambda setti
 def settings_summary(model: Model) -> dict[str, str]:
     """The settings that have an effect in this model, each on one line."""
     settings: dict[str, str] = {}
-    for block in (
-        ("gen", "learner", "study") if isinstance(model.space, StressSpace) else ("learner", "study")
-    ):
-        settings |= written_block(block, model, brief=True)
+    for block in ("gen", "learner", "study"):
+        if block != "gen" or isinstance(model.space, StressSpace):
+            settings |= written_block(block, model, brief=True)
     if model.mishearings:
         write = ConstraintWriter(quote_name)
         settings["mishear"] = "; ".join(_mishear_text(rule, write) for rule in model.mishearings)
@@ -136,22 +129,11 @@ def _mishear_text(rule: Mishear, write: ConstraintWriter) -> str:
 
 
 # The settings that there were when result folders got their format.
-_IN_FORMAT_1 = frozenset(
-    {
-        "feet",
-        "foot_size",
-        "recursion",
-        "stresses",
-        "primary",
-        "grammar",
-        "update",
-        "parse",
-        "data",
-        "rate",
-        "start",
-    }
-    | {"schedule", "noise", "samples", "criterion", "trials", "budget", "tolerance", "splitting", "chains"}
-    | {"generations", "interaction", "population", "teachers_each", "shares", "observed"}
+_IN_FORMAT_1 = (
+    {"feet", "foot_size", "recursion", "stresses", "primary"}
+    | {"grammar", "update", "parse", "data", "rate", "start", "schedule", "noise", "samples", "criterion"}
+    | {"trials", "budget", "tolerance", "splitting", "chains", "shares", "observed"}
+    | {"generations", "interaction", "population", "teachers_each"}
 )
 
 

@@ -16,9 +16,9 @@ from stressdsl.language.constraints import Constraints, declared_conditions
 from stressdsl.language.fixed_rankings import fixed_rankings
 from stressdsl.language.grammars import Grammars, is_weighted, named_grammar
 from stressdsl.language.listings import input_weights, listed_space, tableaux_of
-from stressdsl.language.lookup import Lookup
 from stressdsl.language.model import AnyTeacher, Model, Nobody, Params, Pattern, RandomForms
 from stressdsl.language.modules import Module
+from stressdsl.language.names import Names
 from stressdsl.language.overrides import OverriddenFile
 from stressdsl.language.patterns import Patterns
 from stressdsl.language.scopes import Declared, Kind, select
@@ -74,12 +74,8 @@ class Resolver(OverriddenFile):
                 )
         chosen = self._selected("constraint", selections)
         if self._swept_constraints:
-            swept = self._selected(
-                "constraint", [Value(node, self.scope) for node in self._swept_constraints]
-            )
-            always = self._selected(
-                "constraint", [statement.parts[0] for statement in self.statements("con")]
-            )
+            swept = self._selected("constraint", [Value(one, self.scope) for one in self._swept_constraints])
+            always = self._selected("constraint", [one.parts[0] for one in self.statements("con")])
             chosen = [declared for declared in always if declared not in swept] + chosen
         return _named(chosen, "constraints", limits.CONSTRAINTS)
 
@@ -139,15 +135,8 @@ class Resolver(OverriddenFile):
     @cached_property
     def patterns(self) -> Patterns:
         weighed = all("list" in block or "frequency" in block for block, _ in self._word_blocks)
-        return Patterns(
-            self.grammars,
-            self._space_with,
-            self.sequences,
-            self._tableaux,
-            self.word_weights,
-            self.tables,
-            weighed=weighed,
-        )
+        words = self._tableaux, self.word_weights, self.tables
+        return Patterns(self.grammars, self._space_with, self.sequences, *words, weighed=weighed)
 
     @cached_property
     def chosen_patterns(self) -> dict[Declared, str]:
@@ -259,7 +248,7 @@ class Resolver(OverriddenFile):
             tuple(mishearings),
             plan,
             self.params,
-            Lookup(self),
+            Names(self),
             read=self.tables.summaries,
         )
         if plan.observed and not model.every_pattern_teaches:

@@ -11,6 +11,7 @@ from stressdsl.language.arguments import takes_study
 from stressdsl.language.idle_rules import idle_rules
 from stressdsl.language.model import Model, Study
 from stressdsl.language.writing import quote_name
+from stressdsl.phrases import in_words, quoted, some
 from stressdsl.progress import Progress, Task
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.syllables import Syllable
@@ -64,9 +65,7 @@ def _idle_sweeps(study: Study) -> Iterator[Diagnostic]:
 
 def _idle_lineage(study: Study) -> Iterator[Diagnostic]:
     plans = [run.plan for run in study.runs]
-    if any(plan.lineage != Chains() for plan in plans) and not any(
-        plan.chains or plan.predict == "chains" for plan in plans
-    ):
+    if any(plan.lineage != Chains() for plan in plans) and not any(plan.has_chains for plan in plans):
         yield Diagnostic(
             "`generations`, `population` and `interaction` describe chains, and no chains are run",
             next((statement.span for statement in study.statements("study")), None),
@@ -76,10 +75,8 @@ def _idle_lineage(study: Study) -> Iterator[Diagnostic]:
 
 
 def _listing(names: Iterable[str]) -> str:
-    quoted = [f"`{name}`" for name in names]
-    if len(quoted) > NAMES_SHOWN:
-        quoted[NAMES_SHOWN - 1 :] = [f"{len(quoted) - NAMES_SHOWN + 1} more"]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+    shown = list(map(quoted, names))
+    return some(shown, NAMES_SHOWN - 1) if len(shown) > NAMES_SHOWN else in_words(shown)
 
 
 def _unmet_conditions(model: Model) -> Iterator[Diagnostic]:
@@ -97,25 +94,19 @@ def _idle_constraints(model: Model) -> Iterator[Diagnostic]:
     space = model.space
     unmatched = _unmatched_classes(space) if isinstance(space, StressSpace) else {}
     by_cause: dict[tuple[Span, str | None], list[str]] = {}
-    for span, name, tells_apart in zip(
-        model.names.constraint_spans(),
-        model.constraints,
-        space.lattices.vectors.sum(axis=0).tolist(),
-        strict=True,
-    ):
+    spans, totals = model.names.constraint_spans(), space.lattices.vectors.sum(axis=0).tolist()
+    for span, name, tells_apart in zip(spans, model.constraints, totals, strict=True):
         if name in unmatched or not tells_apart:
             by_cause.setdefault((span, unmatched.get(name)), []).append(name)
     for (span, syllable_class), names in by_cause.items():
         if syllable_class:
             message = f"no syllable of any candidate is `{syllable_class}`, which {_listing(names)} looks for"
-            yield Diagnostic(
-                message, span, "Check `words` and `gen`: by default no word has a heavy syllable.", "warning"
-            )
+            hint = "Check `words` and `gen`: by default no word has a heavy syllable."
+            yield Diagnostic(message, span, hint, "warning")
         else:
-            verb = "tells" if len(names) == 1 else "tell"
-            yield Diagnostic(
-                f"{_listing(names)} never {verb} two candidates of a word apart", span, None, "warning"
-            )
+            verb = "tell" if names[1:] else "tells"
+            message = f"{_listing(names)} never {verb} two candidates of a word apart"
+            yield Diagnostic(message, span, None, "warning")
 
 
 def _unmatched_classes(space: StressSpace) -> dict[str, str]:
@@ -136,9 +127,5 @@ def _twin_patterns(model: Model) -> Iterator[Diagnostic]:
     for names in by_forms.values():
         if len(names) > 1:
             hint = "Learners nearest to them are split equally. Longer words may tell them apart."
-            yield Diagnostic(
-                f"{_listing(names)} give every word the same form",
-                model.pattern(names[1]).span,
-                hint,
-                "warning",
-            )
+            message = f"{_listing(names)} give every word the same form"
+            yield Diagnostic(message, model.pattern(names[1]).span, hint, "warning")

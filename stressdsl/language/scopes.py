@@ -144,11 +144,8 @@ class Scope:
         text = name.node.text
         other = next((other for other in self.own if other != kind and text in self.names(other)), None)
         libraries = [scope.module.name for scope in self.libraries]
-        hint = (
-            f"`{text}` is a {other}."
-            if other
-            else suggest(text, [*self.names(kind), *libraries, *name.variables])
-        )
+        known = [*self.names(kind), *libraries, *name.variables]
+        hint = f"`{text}` is a {other}." if other else suggest(text, known)
         return name.error(f"there is no {kind} `{text}`", hint)
 
     def members_of(self, kind: Kind, declared: Declared) -> list[Declared]:
@@ -223,10 +220,8 @@ def _matching(family: Declared, reference: Value) -> list[Declared]:
     if family.form != "family":
         raise reference.error(f"`{family.name}` is not a family, so it takes no arguments")
     members, example = family.members, family.members[0]
-    if len(reference.parts) != len(example.arguments):
-        message = (
-            f"`{family.name}` takes {len(example.arguments)} in its brackets, not {len(reference.parts)}"
-        )
+    if len(reference.parts) != (count := len(example.arguments)):
+        message = f"`{family.name}` takes {count} in its brackets, not {len(reference.parts)}"
         raise reference.error(message, f"For example: {example.name}")
     for place, argument in enumerate(reference.parts):
         if argument.is_word("_"):
@@ -280,10 +275,8 @@ def _ngrams(family: Declared) -> Iterator[Declared]:
 
 
 def _check_size(family: Declared, size: int) -> None:
-    if size > limits.FAMILY_MEMBERS:
-        message = (
-            f"the family `{family.name}` has {size:,} members, and the limit is {limits.FAMILY_MEMBERS:,}"
-        )
+    if size > (limit := limits.FAMILY_MEMBERS):
+        message = f"the family `{family.name}` has {size:,} members, and the limit is {limit:,}"
         raise StressError(message, family.span)
 
 

@@ -17,6 +17,7 @@ from stressdsl.prosody.syllables import (
     Named,
     SyllableClass,
     SyllableTypes,
+    features_of,
     names_in,
 )
 
@@ -27,7 +28,7 @@ class Sequences:
     def __init__(self, types: SyllableTypes):
         self.class_names = [
             *BUILT_IN_CLASSES,
-            *sorted(frozenset[str]().union(*types.values()) - WEIGHT_CLASSES),
+            *(one for one in features_of(types) if one not in WEIGHT_CLASSES),
         ]
         self._classes: dict[Declared, SyllableClass] = {}
 
@@ -134,9 +135,5 @@ class Sequences:
         if repeat.kind == "star":
             return [Slot(of, optional=True, repeats=True)]
         fewest = repeat.parts[0].integer("a number of repeats", 0, limits.SEQUENCE_ITEMS)
-        most = (
-            repeat.parts[1].integer("the most repeats", fewest, limits.SEQUENCE_ITEMS)
-            if repeat.parts[1]
-            else fewest
-        )
+        most = (repeat.parts[1] or repeat.parts[0]).integer("the most repeats", fewest, limits.SEQUENCE_ITEMS)
         return [Slot(of, optional=place >= fewest) for place in range(most)]

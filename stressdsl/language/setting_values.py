@@ -15,7 +15,7 @@ from stressdsl.language.model import Model, Observation, Schedule
 from stressdsl.language.scopes import Declared, by_constraint, select
 from stressdsl.language.values import Value
 from stressdsl.language.writing import braced, number_text, quote_name
-from stressdsl.prosody.syllables import SyllableTypes
+from stressdsl.prosody.syllables import SyllableTypes, features_of
 
 T = TypeVar("T")
 
@@ -158,7 +158,7 @@ STARTS = ValueSyntax(
 
 
 def _read_feature(value: Value, name: str, context: SettingContext) -> str:
-    return value.choice(["light", "any", *sorted(frozenset[str]().union(*context.types.values()))])
+    return value.choice(["light", "any", *features_of(context.types)])
 
 
 FEATURE = ValueSyntax(_read_feature, lambda feature, model: quote_name(feature), ("heavy", "light", "any"))
@@ -218,11 +218,8 @@ def observations(value: Value, patterns: Mapping[Declared, str]) -> tuple[Observ
             if member in counted:
                 raise key.error(f"`{member.name}` is already counted under `{counted[member]}`")
             counted[member] = key.label()
-        found.append(
-            Observation(
-                key.label(), tuple(patterns[member] for member in members), count.number("a count", 0, 1e9)
-            )
-        )
+        names = tuple(patterns[member] for member in members)
+        found.append(Observation(key.label(), names, count.number("a count", 0, 1e9)))
     if not any(observation.count for observation in found):
         raise value.error("these counts have no language in them")
     return tuple(found)

@@ -12,7 +12,7 @@ from typing import Any, get_args
 
 from stressdsl import limits
 from stressdsl.engine.settings import GrammarKind, Interpretation, Update
-from stressdsl.errors import Problems
+from stressdsl.errors import map_all
 from stressdsl.formats.transcription import ALL, DOUBLED
 from stressdsl.formats.word_options import StressNotation
 from stressdsl.language import setting_values as values
@@ -49,16 +49,10 @@ class Setting:
         return self.syntax.write(stored, model)
 
 
-def _has_feet(model: Model) -> bool:
-    return isinstance(model.space, StressSpace) and model.space.gen.feet
-
-
-def _hides_secondaries(model: Model) -> bool:
-    return isinstance(model.space, StressSpace) and not model.space.gen.secondaries_heard
-
-
-def _gen_has(option: str) -> Callable[[Model], object]:
-    return lambda model: isinstance(model.space, StressSpace) and getattr(model.space.gen, option)
+def _gen_has(option: str, has: bool = True) -> Callable[[Model], bool]:
+    return lambda model: (
+        isinstance(model.space, StressSpace) and bool(getattr(model.space.gen, option)) == has
+    )
 
 
 def _is_noisy(model: Model) -> bool:
@@ -73,18 +67,11 @@ def _counts_stable(model: Model) -> bool:
     return model.plan.stability is not None
 
 
-def _predicts(model: Model) -> bool:
-    return bool(model.plan.observed)
-
-
-def _has_chains(model: Model) -> bool:
-    return model.plan.chains > 0 or model.plan.predict == "chains"
-
-
 def _has_population(model: Model) -> bool:
-    return _has_chains(model) and model.plan.lineage.population > 1
+    return model.plan.has_chains and model.plan.lineage.population > 1
 
 
+_predicts = attrgetter("plan.observed")
 _YES_OR_NO = choice(no=False, yes=True)
 
 # Result folders are known by a hash of the printed model, so the rows keep their order.
@@ -94,32 +81,32 @@ _ROWS = {
         Setting("syllables", "The lengths of words.", "2..8"),
         Setting("heavy", "How many heavy syllables a word may have.", "0"),
         Setting("without", "A sequence, or a list of them, that no word contains."),
-        Setting("frequency", ("The weight of a length `n`, shared by its `count` words; or a table by "
-                             "length."), "2^-n"),
+        Setting("frequency", "The weight of a length `n`, shared by its `count` words; or a table by length.",
+                "2^-n"),
         Setting("list", "Words with their weights, or a table; takes no other setting.",
                 syntax=ValueSyntax(names=("table",))),
     ],
     "gen": [
         Setting("feet", "`none` makes a bare grid.", "yes", choice(yes=True, none=False),
-                printed=lambda model: not _has_feet(model)),
+                printed=_gen_has("feet", False)),
         Setting("foot_size", "Syllables in a foot.", "1..2", values.FOOT_SIZES, "space.gen.foot_sizes",
-                printed=_has_feet),
+                printed=_gen_has("feet")),
         Setting("recursion", "`one` lets a foot take an adjunct into an outer foot.", "none",
-                choice(none=False, one=True), printed=_has_feet),
+                choice(none=False, one=True), printed=_gen_has("feet")),
         Setting("stresses", "How many stresses a word may have.", "1..", values.STRESS_COUNTS),
         Setting("primary", "`one`: exactly one primary stress. `none`: a single level.", "one",
                 choice(one=True, none=False), "space.gen.one_primary"),
         Setting("heard", "`primary`: secondary stresses are hidden structure, like feet.", "all",
-                choice(all=True, primary=False), "space.gen.secondaries_heard", printed=_hides_secondaries),
+                choice(all=True, primary=False), "space.gen.secondaries_heard",
+                printed=_gen_has("secondaries_heard", False)),
         Setting("stressless_feet", "`yes` adds the feet (0) and (00).", "no", _YES_OR_NO,
                 printed=_gen_has("stressless_feet")),
         Setting("lengthening", "`yes`: any light syllable may surface heavy.", "no", _YES_OR_NO,
                 printed=_gen_has("lengthening")),
         Setting("shortening", "`yes`: any heavy syllable may surface light.", "no", _YES_OR_NO,
                 printed=_gen_has("shortening")),
-        Setting("hidden_weight", ("A feature of the syllables that may count as light or heavy, "
-                                 "unheard."), "none",
-                optional(values.FEATURE), printed=_gen_has("hidden_weight")),
+        Setting("hidden_weight", "A feature of the syllables that may count as light or heavy, unheard.",
+                "none", optional(values.FEATURE), printed=_gen_has("hidden_weight")),
     ],
     "learner": [
         Setting("grammar", "How weights choose a candidate.", "maxent", choice(*get_args(GrammarKind))),
@@ -153,7 +140,7 @@ _ROWS = {
         Setting("chains", "Direct chains for each teacher.", "0", whole(0, limits.LEARNERS),
                 matters=attrgetter("plan.chains")),
         Setting("generations", "Generations in each chain.", "10", whole(1, limits.GENERATIONS),
-                "plan.lineage.generations", matters=_has_chains),
+                "plan.lineage.generations", matters=attrgetter("plan.has_chains")),
         Setting("interaction", "`mutual`: two agents take turns to teach each other.", "vertical",
                 choice(vertical=False, mutual=True), "plan.lineage.mutual", matters=_has_population),
         Setting("population", "Learners in each generation of a chain.", "1", whole(1, limits.POPULATION),
@@ -164,7 +151,7 @@ _ROWS = {
                 "plan.start_from_observed", matters=_predicts),
         Setting("nearest", "Classifies a learner by each word once, or by each word's frequency.", "types",
                 choice("types", "tokens"),
-                matters=lambda model: _predicts(model) or model.plan.nearest != "types"),
+                matters=lambda model: model.plan.observed or model.plan.nearest != "types"),
         Setting("predict", "Predicts from powers of the transition matrix, or from direct chains.", "matrix",
                 choice("matrix", "chains"), matters=_predicts),
         Setting("stability", "Also count the learners who keep every form at least this probable.", "none",
@@ -232,13 +219,12 @@ SETTINGS = {block: {row.name: row for row in rows} for block, rows in _ROWS.item
 
 def read_block(block: str, given: Mapping[str, Value], context: SettingContext) -> dict[str, Any]:
     """The values of the settings given, by the names of the fields that store them."""
-    read = {}
-    with Problems() as problems:
-        for name, value in given.items():
-            with problems.noted():
-                setting = SETTINGS[block][name]
-                read[setting.stored_as.rpartition(".")[2] or name] = setting.syntax.read(value, name, context)
-    return read
+
+    def read(name: str) -> tuple[str, Any]:
+        setting = SETTINGS[block][name]
+        return setting.stored_as.rpartition(".")[2] or name, setting.syntax.read(given[name], name, context)
+
+    return dict(map_all(read, given))
 
 
 def written_block(block: str, model: Model, *, brief: bool = False) -> dict[str, str]:

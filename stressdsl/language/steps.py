@@ -32,14 +32,8 @@ def metrical_step(action: Value, read: Sequences) -> Step:
         *weighted, head = parts[0].parts
         moraic = bool(weighted and weighted[0].choice(["moraic"]))
         skipping = _count(parts[3].parts[0], "the syllables skipped", 0) if parts[3:] and parts[3] else 0
-        return Footing(
-            head.choice(_HEADS),
-            parts[1].choice(EDGES),
-            action.kind == "feet",
-            moraic,
-            bool(parts[2]),
-            skipping,
-        )
+        kind, start = head.choice(_HEADS), parts[1].choice(EDGES)
+        return Footing(kind, start, action.kind == "feet", moraic, bool(parts[2]), skipping)
     if action.kind == "extrametrical":
         count, in_feet, edge, only = parts
         of = read.syllable_class(only) if only else None

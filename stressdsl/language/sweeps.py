@@ -32,24 +32,22 @@ def resolvers_of(
     swept_constraints: list[Node] = []
     for statement in names.statements("sweep"):
         name, given = statement.parts
-        if name.node.text == "con":  # even if `set` picks one of the sets, which then joins the rest of `con`
+        text = name.node.text
+        if text == "con":  # even if `set` picks one of the sets, which then joins the rest of `con`
             swept_constraints = [value.node for value in _swept_values(given)]
-        if name.node.text.rpartition(".")[2] in pinned or name.node.text in fixed:
+        if text.rpartition(".")[2] in pinned or text in fixed:
             continue
-        is_bundle = name.node.text in names.bundles
-        values = [entry.parts[0] for entry in given.parts] if is_bundle else _swept_values(given)
-        for key in _keys(name.node.text, values, names):
+        values = [entry.parts[0] for entry in given.parts] if text in names.bundles else _swept_values(given)
+        for key in _keys(text, values, names):
             if key in swept:
                 raise name.error(f"`{key}` is swept twice")
             if key in pinned:
-                hint = (
-                    f"To end the sweep, set all of `{name.node.text}`, as in {name.node.text}={{{key}: ...}}."
-                )
-                if is_bundle:
-                    hint = f"Pick one of its values too, as in {name.node.text}={values[0].node.text}."
+                hint = f"To end the sweep, set all of `{text}`, as in {text}={{{key}: ...}}."
+                if text in names.bundles:
+                    hint = f"Pick one of its values too, as in {text}={values[0].node.text}."
                 raise name.error(f"this sweep sets `{key}`, so it cannot also be overridden", hint)
             swept.append(key)
-        sweeps[name.node.text] = name.span, values
+        sweeps[text] = name.span, values
         if (runs := math.prod(len(values) for _, values in sweeps.values())) > limits.RUNS:
             raise statement.error(f"the sweeps make {runs:,} runs, and the limit is {limits.RUNS:,}")
     if not sweeps:

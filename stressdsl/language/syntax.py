@@ -6,7 +6,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,9 @@ from lark.exceptions import UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from stressdsl import limits
-from stressdsl.errors import Problems, Source, Span, StressError
+from stressdsl.errors import Source, Span, StressError, map_all
 from stressdsl.language.syntax_errors import unexpected
-from stressdsl.language.tokens import CLOSERS, KEYWORDS, Token, split_statements, tokenize
+from stressdsl.language.tokens import CLOSERS, KEYWORDS, Statement, Token, split_statements, tokenize
 
 _ESCAPE = re.compile(r'\\(["“”\\n])')
 
@@ -76,19 +76,16 @@ def _terminals() -> dict[str, str]:
 
 def parse(source: Source, start: int = 0) -> list[Node]:
     """A tree for each statement. Raises StressError with the first mistake of each faulty one."""
-    trees = []
-    with Problems() as problems:
-        for statement in split_statements(source.text, start):
-            with problems.noted():
-                parser = _feed(source, statement.tokens, "statement")
-                if statement.brackets:
-                    bracket = statement.brackets[-1]
-                    place = Span(source, bracket.start, bracket.end)
-                    raise StressError(
-                        f"this `{bracket}` is never closed", place, f"Add `{CLOSERS[bracket]}`."
-                    )
-                trees.append(_finish(parser, source, statement.tokens))
-    return trees
+    return map_all(partial(_tree_of, source), split_statements(source.text, start))
+
+
+def _tree_of(source: Source, statement: Statement) -> Node:
+    parser = _feed(source, statement.tokens, "statement")
+    if statement.brackets:
+        bracket = statement.brackets[-1]
+        place = Span(source, bracket.start, bracket.end)
+        raise StressError(f"this `{bracket}` is never closed", place, f"Add `{CLOSERS[bracket]}`.")
+    return _finish(parser, source, statement.tokens)
 
 
 def parse_value(source: Source, start: int = 0) -> Node:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from stressdsl.errors import Source, Span, StressError, suggest
 from stressdsl.language.tokens import Token
+from stressdsl.phrases import in_words
 
 _EXAMPLES = {
     "use": "use staubs2014",
@@ -16,6 +17,7 @@ _EXAMPLES = {
     "pattern": "pattern Pintupi { feet trochee from left; primary leftmost }",
     "group": "group Small = Window(_, 2), Window(_, 3)",
     "grammar": "grammar G = { Trochee: 5, Iamb: 1 }",
+    "always": "always Clash >> Lapse",
     "counts": "counts Survey = { Initial: 92, Final: 51 }",
     "table": 'table Lexicon { file = "words.csv" }',
     "tableau": 'tableau "/pat/" { pat: {NoCoda: 1}, pa: {Max: 1} }',
@@ -76,8 +78,7 @@ def _choices(expected: set[str]) -> str:
         shown -= _ARITHMETIC
     if {"#", "]"} <= shown:
         return "a syllable class, `#`, a foot edge or `]`"
-    words = sorted(_WORDING.get(name, f"`{name}`") for name in shown)
-    return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return in_words(sorted(_WORDING.get(name, f"`{name}`") for name in shown), "or")
 
 
 def _hint(source: Source, before: list[Token], found: Token | None, expected: set[str]) -> str | None:

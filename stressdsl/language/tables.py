@@ -35,13 +35,10 @@ def path_of(name: Value) -> Path:
     name.word("a file's name in quotes")
     meant = name.dereference()
     if meant is not name and meant.is_word("none") and not meant.node.quoted:
-        hint = (
-            f"Give it with --set {name.node.text}='\"PATH\"', or to `reproduce` with --file "
-            f"{name.node.text}=PATH."
-        )
-        raise StressError(
-            [MissingData(f"this needs the file `{name.node.text}`, which is not bundled", name.span, hint)]
-        )
+        param = name.node.text
+        hint = f"Give it with --set {param}='\"PATH\"', or to `reproduce` with --file {param}=PATH."
+        message = f"this needs the file `{param}`, which is not bundled"
+        raise StressError([MissingData(message, name.span, hint)])
     return meant.scope.module.folder / meant.node.path
 
 

@@ -16,6 +16,7 @@ from stressdsl import limits
 from stressdsl.errors import Problems, Span, StressError, suggest
 from stressdsl.language.syntax import Node
 from stressdsl.language.writing import number_text
+from stressdsl.phrases import in_words, quoted
 
 if TYPE_CHECKING:
     from stressdsl.language.scopes import Scope
@@ -70,7 +71,9 @@ class Value:
         if meant.kind == "phrase" and hint is None:
             hint = "Is a comma or a `;` missing?"
         origin = "" if meant is self else f" (as `{self.span.text}`)"
-        return meant.error(f"expected {wanted}{origin}, not `{_brief(meant.span.text)}`", hint)
+        return meant.error(
+            f"expected {wanted}{origin}, not {quoted(' '.join(meant.span.text.split()))}", hint
+        )
 
     def _definition(self) -> Value | None:
         if self.kind not in ("name", "reference") or self.node.children or self.node.quoted:
@@ -101,13 +104,11 @@ class Value:
 
     def is_word(self, *words: str) -> bool:
         meant = self.dereference()
-        return (
-            meant.kind in ("name", "reference") and not meant.node.quoted and meant.node.text.lower() in words
-        )
+        is_bare = meant.kind in ("name", "reference") and not meant.node.quoted
+        return is_bare and meant.node.text.lower() in words
 
     def choice(self, options: Collection[Choice]) -> Choice:
-        names = [f"`{option}`" for option in options]
-        wanted = f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
+        wanted = in_words(list(map(quoted, options)), "or")
         word = self.word(wanted)
         for option in options:
             if option == word.lower():
@@ -163,9 +164,8 @@ class Value:
     def number(self, what: str, low: float = 0, high: float = math.inf, **known: Any) -> float:
         number = float(self.evaluate(**known))
         if not low <= number <= high:
-            bounds = (
-                f"at least {low:,.12g}" if number < low and high > 1 else f"from {low:,.12g} to {high:,.12g}"
-            )
+            bounds = f"from {low:,.12g} to {high:,.12g}"
+            bounds = f"at least {low:,.12g}" if number < low and high > 1 else bounds
             dashed = re.fullmatch(r"(\d+)[-−–](\d+)", self.dereference().span.text)
             hint = f"This is a subtraction. A range is written {dashed[1]}..{dashed[2]}." if dashed else None
             raise self.dereference().error(f"{what} must be {bounds}, not {number:,.12g}", hint)
@@ -249,11 +249,6 @@ class Value:
         if node.kind == "reference" and node.children:
             return f"{node.text}({','.join(part.label(depth + 1) for part in meant.parts)})"
         return node.text or " ".join(node.span.text.split())
-
-
-def _brief(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= 40 else text[:39] + "…"
 
 
 def settings_of(blocks: Iterable[Value], keys: Collection[str], block: str) -> dict[str, Value]:

@@ -17,14 +17,10 @@ from stressdsl.language.values import Value
 from stressdsl.prosody.matching import stretches
 from stressdsl.prosody.sequences import Sequence
 from stressdsl.prosody.spaces import spelled
-from stressdsl.prosody.syllables import Role, Syllable, SyllableTypes
+from stressdsl.prosody.syllables import Role, Syllable, SyllableTypes, features_of
 
 DEFAULT_LENGTHS = range(2, 9)
 Quotas = dict[str, tuple[int, int | None]]
-
-
-def features_of(types: SyllableTypes) -> list[str]:
-    return sorted(frozenset[str]().union(*types.values()))
 
 
 def weighted_words(
@@ -37,11 +33,9 @@ def weighted_words(
     with Problems() as problems:
         for settings, span in blocks:
             with problems.noted():
-                for word, weight in (
-                    _listed(settings, types, tables)
-                    if "list" in settings
-                    else _generated(settings, span, types, read)
-                ):
+                generated = _generated(settings, span, types, read)
+                found = _listed(settings, types, tables) if "list" in settings else generated
+                for word, weight in found:
                     words[word] = words.get(word, 0.0) + weight
                     if len(words) > limits.WORDS:
                         raise _too_many(span)
@@ -95,10 +89,8 @@ def _generated(
     frequency = _frequency_table(settings.get("frequency"))
     lengths = sorted(frequency or DEFAULT_LENGTHS)
     if "syllables" in settings:
-        if (
-            settings["syllables"].dereference().kind == "range"
-            and not settings["syllables"].dereference().parts[1]
-        ):
+        given = settings["syllables"].dereference()
+        if given.kind == "range" and not given.parts[1]:
             raise settings["syllables"].error("this range needs an end", "For example: 2..8")
         lengths = settings["syllables"].integers("the number of syllables", 1, limits.SYLLABLES)
     quotas = {
@@ -129,10 +121,8 @@ def _frequency_table(frequency: Value | None) -> dict[int, Value]:
     table: dict[int, Value] = {}
     if frequency and frequency.dereference().kind == "list":
         for length, value in frequency.entries("{ 2: 0.6, 3: 0.4 }"):
-            if (
-                table.setdefault(length.integer("the number of syllables", 1, limits.SYLLABLES), value)
-                is not value
-            ):
+            syllables = length.integer("the number of syllables", 1, limits.SYLLABLES)
+            if table.setdefault(syllables, value) is not value:
                 raise length.error("this length is given twice")
     return table
 

@@ -21,12 +21,8 @@ def arcs_spelling(lattices: Lattices, word: int, form: Labels | None) -> list[in
         return list(lattices.arcs_of(word))
     agreeing, reached = [], {lattices.start(word)}
     for label in form:
-        layer = [
-            arc
-            for state in sorted(reached)
-            for arc in lattices.arcs_from(state)
-            if lattices.label[arc] == label
-        ]
+        leaving = (arc for state in sorted(reached) for arc in lattices.arcs_from(state))
+        layer = [arc for arc in leaving if lattices.label[arc] == label]
         reached = set(lattices.target[layer].tolist())
         agreeing += layer
     alive, kept = {lattices.end(word)}, []
@@ -70,9 +66,7 @@ def cheapest_first(
 
 
 def log_mass(lattices: Lattices, word: int, weights: Floats, form: Labels | None = None) -> float:
-    """Backward algorithm: the log of the summed exp(harmony) of the word's candidates, or of one form's
-    parses.
-    """
+    """Backward algorithm: the log of the summed exp(harmony) of the word's candidates or a form's parses."""
     costs = lattices.vectors @ weights
     ahead = {lattices.end(word): 0.0}
     for arc in reversed(arcs_spelling(lattices, word, form)):

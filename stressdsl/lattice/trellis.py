@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stressdsl.array_types import Array, Floats, Places
-from stressdsl.lattice.lattices import Labels, Lattices
+from stressdsl.lattice.lattices import Labels, Lattices, concatenated_ranges
 
 DECIMALS = 6
 
@@ -110,9 +110,7 @@ def trellis_of(lattices: Lattices, parts: Sequence[Part]) -> Trellis:
     state = lattices.first_state[[part.word for part in parts]].astype(np.intp)
     base, columns = 0, []
     while len(state):
-        fans = first_arc[state + 1] - first_arc[state]
-        source = np.repeat(np.arange(len(state)), fans)
-        arc = np.arange(len(source)) + (first_arc[state] - np.cumsum(fans) + fans)[source]
+        source, arc = concatenated_ranges(first_arc[state], first_arc[state + 1])
         part, key = tag_part[tag[source]], tag[source] * width + lattices.label[arc]
         place = np.searchsorted(steps[0], key)
         agrees, following = steps[0][place] == key, lattices.target[arc].astype(np.intp)

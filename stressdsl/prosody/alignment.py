@@ -40,12 +40,8 @@ def _spans(units: Units, syllables: list[Syllable]) -> list[tuple[int, int]]:
     if units.kind != "primary":
         return feet_of(syllables, units.kind)
     primaries = [place for place, one in enumerate(syllables) if one.role.stress == PRIMARY]
-    return [
-        (start, end)
-        for place in primaries
-        for start, end in feet_of(syllables, "maximal")
-        if start <= place < end
-    ]
+    feet = feet_of(syllables, "maximal")
+    return [(start, end) for place in primaries for start, end in feet if start <= place < end]
 
 
 @dataclass(frozen=True)
@@ -94,11 +90,8 @@ class Align(Term):
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
         counted = _spans(self.by, syllables)
         for start, end in _spans(self.target, syllables):
-            yield Mark(
-                start,
-                end,
-                sum(last <= start if self.edge == "left" else first >= end for first, last in counted),
-            )
+            between = (last <= start if self.edge == "left" else first >= end for first, last in counted)
+            yield Mark(start, end, sum(between))
 
     def classes(self) -> Iterator[SyllableClass]:
         return (units for units in (self.target, self.by) if not isinstance(units, Feet))

@@ -115,9 +115,7 @@ class Compiler:
         return layers, endings
 
     def _choices_at(self, state: GenState, letter: str) -> list[tuple[Syllable, int, int, GenState]]:
-        """What GEN can make of the next syllable, with its label, the number of its role and the next
-        state.
-        """
+        """What GEN can make of the next syllable: with its label, its role's number and the next state."""
         choices, features = [], self._types[letter]
         for (role, onward), moras in product(self._gen.moves(state), self._gen.moras(features)):
             if role in self._role_numbers:

@@ -116,6 +116,5 @@ class StretchCounter:
             else:
                 certain += n
         closing = closing_edges(syllable.role) if syllable else ()
-        return _State(
-            False, closing, read(before), frozenset(begun.items()), frozenset(doubtful.items())
-        ), certain
+        onward = _State(False, closing, read(before), frozenset(begun.items()), frozenset(doubtful.items()))
+        return onward, certain

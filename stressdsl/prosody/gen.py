@@ -74,11 +74,9 @@ class Gen:
                 continue
             for size in self.foot_sizes:
                 for head in range(size if level else 1):
+                    levels = [level if place == head else UNSTRESSED for place in range(size)]
                     foot = tuple(
-                        Role(
-                            level if place == head else UNSTRESSED, 1, int(place == 0), int(place == size - 1)
-                        )
-                        for place in range(size)
+                        Role(one, 1, int(n == 0), int(n == size - 1)) for n, one in enumerate(levels)
                     )
                     yield foot
                     if self.recursion:

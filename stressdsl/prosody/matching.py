@@ -37,11 +37,8 @@ def stretches(
             return found
         side, of_kind = item.side, feet_of(syllables, item.kind)
         for foot, (start, end) in enumerate(feet):
-            if (
-                at != (start if side == "(" else end)
-                or not in_order(edges, side, foot)
-                or (start, end) not in of_kind
-            ):
+            is_here = at == (start if side == "(" else end)
+            if not (is_here and in_order(edges, side, foot) and (start, end) in of_kind):
                 continue
             if place not in paired:
                 found |= follow(place + 1, at, open_feet, edges | {(side, foot)})

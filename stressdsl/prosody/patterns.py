@@ -143,13 +143,7 @@ class Recipe:
 
     def _draft(self, word: str, outcome: Draft | str) -> Draft:
         if isinstance(outcome, Draft):
-            return Draft(
-                outcome.features,
-                list(outcome.stress),
-                list(outcome.feet),
-                dict(outcome.hidden),
-                dict(outcome.moras),
-            )
+            return outcome.copy()
         assert isinstance(self.space, StressSpace)
         features = [self.space.types[letter] for letter in word]
         if outcome.isdigit():

@@ -120,12 +120,9 @@ class StressSpace(Space):
     def decode(self, word: int, labels: Labels) -> str:
         if not self.gen.changes_weight:
             return "".join(map(str, labels))
-        return form_text(
-            [
-                Role(label % STRESS_LEVELS, moras=label // STRESS_LEVELS * weight_change(self.types[letter]))
-                for label, letter in zip(labels, shape_of(self.words[word]), strict=True)
-            ]
-        )
+        changes = (weight_change(self.types[letter]) for letter in shape_of(self.words[word]))
+        pairs = zip(labels, changes, strict=True)
+        return form_text([Role(n % STRESS_LEVELS, moras=n // STRESS_LEVELS * change) for n, change in pairs])
 
     def heard(self, word: str, form: str) -> str:
         if self.gen.hidden_weight:

@@ -30,10 +30,12 @@ class Draft:
     features: list[frozenset[str]]
     stress: list[int]
     feet: list[range] = field(default_factory=list)
-    hidden: dict[Edge, int] = field(
-        default_factory=lambda: {"left": 0, "right": 0}
-    )  # extrametrical syllables
+    # How many syllables are extrametrical.
+    hidden: dict[Edge, int] = field(default_factory=lambda: {"left": 0, "right": 0})
     moras: dict[int, int] = field(default_factory=dict)  # by the place of a syllable that has changed weight
+
+    def copy(self) -> Draft:
+        return Draft(self.features, list(self.stress), list(self.feet), dict(self.hidden), dict(self.moras))
 
     def visible(self, edge: Edge) -> list[int]:
         """The syllables that steps can see, from that edge inwards."""
@@ -54,6 +56,9 @@ class Draft:
             self.features[place], Role(self.stress[place], *edges, moras=self.moras.get(place, 0))
         )
 
+    def syllables(self) -> list[Syllable]:
+        return list(map(self.syllable, range(len(self.stress))))
+
     def make_primary(self, place: int) -> None:
         self.stress = [SECONDARY if level == PRIMARY else level for level in self.stress]
         self.stress[place] = PRIMARY
@@ -63,8 +68,7 @@ class Draft:
 
     def __str__(self) -> str:
         """The parse so far, with extrametrical syllables in angle brackets."""
-        roles = [self.syllable(place).role for place in range(len(self.stress))]
-        parts = [parse_text([role]) for role in roles]
+        parts = [parse_text([syllable.role]) for syllable in self.syllables()]
         left, right = self.hidden["left"], len(parts) - self.hidden["right"]
         start, middle, end = "".join(parts[:left]), "".join(parts[left:right]), "".join(parts[right:])
         return (start and f"<{start}>") + middle + (end and f"<{end}>")
@@ -210,7 +214,7 @@ class RemoveSecondaries:
     contexts: tuple[Sequence, ...] = ()
 
     def apply(self, draft: Draft) -> None:
-        syllables = [draft.syllable(place) for place in range(len(draft.stress))]
+        syllables = draft.syllables()
         secondary = Sequence((Slot(Named("secondary")),))
         for context in self.contexts or (None,):
             for place, _ in stretches(secondary, syllables, context):
@@ -229,10 +233,7 @@ class ChangeWeight:
     contexts: tuple[Sequence, ...] = ()
 
     def apply(self, draft: Draft) -> None:
-        syllables, visible = (
-            [draft.syllable(place) for place in range(len(draft.stress))],
-            draft.visible("left"),
-        )
+        syllables, visible = draft.syllables(), draft.visible("left")
         for context in self.contexts or (None,):
             for place, _ in stretches(Sequence((Slot(self.of),)), syllables, context):
                 if place in visible and ("heavy" in draft.features[place]) != self.heavy:

@@ -41,6 +41,10 @@ def weight_change(features: frozenset[str]) -> int:
     return -1 if "heavy" in features else 1
 
 
+def features_of(types: SyllableTypes) -> list[str]:
+    return sorted(frozenset[str]().union(*types.values()))
+
+
 BUILT_IN_CLASSES: Mapping[str, Callable[[Syllable], bool]] = {
     "stressed": lambda syllable: syllable.role.stress != UNSTRESSED,
     "unstressed": lambda syllable: syllable.role.stress == UNSTRESSED,

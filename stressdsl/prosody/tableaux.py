@@ -45,12 +45,10 @@ class Tableaux(Result):
     def with_tokens(self, tokens: float) -> Tableaux:
         """With the frequencies scaled to counts that add up to so many."""
         total = sum(sum(tableau.frequencies.values()) for tableau in self.tableaux)
-        scaled = (
-            replace(
-                one, frequencies={f: float(f"{n * tokens / total:.14g}") for f, n in one.frequencies.items()}
-            )
-            for one in self.tableaux
-        )
+        scaled = []
+        for one in self.tableaux:
+            counts = {form: float(f"{n * tokens / total:.14g}") for form, n in one.frequencies.items()}
+            scaled.append(replace(one, frequencies=counts))
         return replace(self, tableaux=tuple(scaled), proportions=False)
 
     def _candidates(self) -> Iterator[Record]:

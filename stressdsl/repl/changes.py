@@ -13,15 +13,7 @@ from stressdsl.language.scopes import select
 from stressdsl.language.syntax import Node
 from stressdsl.language.tokens import STATEMENT_KEYWORDS
 from stressdsl.language.writing import quote_name
-from stressdsl.repl.document import (
-    MERGED_BLOCKS,
-    Document,
-    Edit,
-    removal,
-    replacement,
-    settings_in,
-    subjects,
-)
+from stressdsl.repl.document import MERGED_BLOCKS, Document, Edit, removal, replacement, settings_in, subjects
 from stressdsl.repl.state import CURRENT, Home, State, awaiting_tableaux, extended, resolved, resolver_of
 
 _SELECTIONS = {"constraint": "con", "pattern": "patterns"}
@@ -114,10 +106,8 @@ def _completions(document: Document, before: State, typed: Document) -> Iterator
         own = [quote_name(statement.children[0].text) for statement in declaring]
         for names in (libraries + own, own or ["{}"]):
             con = f"con {', '.join(names)}"
-            yield (
-                document.edited(edits, [con]),
-                [*notes, f"Added `{con}`. Type another `con` to choose others."],
-            )
+            said = f"Added `{con}`. Type another `con` to choose others."
+            yield document.edited(edits, [con]), [*notes, said]
     else:
         yield document.edited(edits) if edits else document, notes
 
@@ -147,11 +137,7 @@ def dropped(before: State, name: str) -> Change:
     if not removed:
         own = [named for one in document.statements for _, named in subjects(one)]
         library = next((one.library for one in before.definitions if one.name == name), "")
-        hint = (
-            f"It comes from {library}: leave it out of `con` or `patterns` with `except`."
-            if library
-            else None
-        )
+        hint = library and f"It comes from {library}: leave it out of `con` or `patterns` with `except`."
         what = "statement" if name in STATEMENT_KEYWORDS else "definition of your own called"
         raise StressError(f"there is no {what} `{name}`", hint=hint or suggest(name, filter(None, own)))
     names = {name, *(named.text for statement in removed for named in declared_names(statement))}

@@ -24,7 +24,13 @@ FIRST_STEPS = (
     "pattern Warao { feet trochee from right; primary rightmost }",
     "tableau LLL",
 )
-_AS_IN_SHELL = "It takes the options of `stressdsl {0}`: see `{0} --help`."
+
+
+def _as_in_shell(summary: str, examples: tuple[str, ...], options: str, remark: str = "") -> Command:
+    name = examples[0].split()[0]
+    details = f"{remark} It takes the options of `stressdsl {name}`: see `{name} --help`.".strip()
+    return Command("shell", "[OPTIONS]", summary, examples, details, options=tuple(options.split()))
+
 
 COMMANDS = {
     "tableau": Command(
@@ -130,53 +136,33 @@ COMMANDS = {
         "`study { seed = 1 }` makes the draws repeatable.",
         ("pattern",),
     ),
-    "simulate": Command(
-        "shell",
-        "[OPTIONS]",
+    "simulate": _as_in_shell(
         "Teach each pattern to many learners.",
         ("simulate --trials 20 --data 50 --seed 1",),
-        "These learners begin at `start`, not at the current weights. " + _AS_IN_SHELL.format("simulate"),
-        options=("--trials", "--data", "--seed", "--out"),
+        "--trials --data --seed --out",
+        "These learners begin at `start`, not at the current weights.",
     ),
-    "check": Command(
-        "shell",
-        "[OPTIONS]",
-        "Which patterns some weights can represent.",
-        ("check",),
-        _AS_IN_SHELL.format("check"),
-        options=("--time-limit",),
-    ),
-    "typology": Command(
-        "shell",
-        "[OPTIONS]",
+    "check": _as_in_shell("Which patterns some weights can represent.", ("check",), "--time-limit"),
+    "typology": _as_in_shell(
         "Every language that some ranking, or some weights, give.",
         ("typology", "typology --framework hg"),
-        _AS_IN_SHELL.format("typology"),
-        options=("--framework", "--no-ties", "--all", "--out"),
+        "--framework --no-ties --all --out",
     ),
-    "fit": Command(
-        "shell",
-        "[OPTIONS]",
+    "fit": _as_in_shell(
         "The MaxEnt weights that make each pattern most likely.",
         ("fit --pattern Pintupi",),
-        "`weights fit PATTERN` makes them the current weights. " + _AS_IN_SHELL.format("fit"),
-        options=("--pattern", "--sigma", "--mu", "--tests", "--predict", "--all", "--out"),
+        "--pattern --sigma --mu --tests --predict --all --out",
+        "`weights fit PATTERN` makes them the current weights.",
     ),
-    "rank": Command(
-        "shell",
-        "[OPTIONS]",
+    "rank": _as_in_shell(
         "A ranking that gives each pattern, and what any such ranking needs.",
         ("rank --pattern Pintupi",),
-        _AS_IN_SHELL.format("rank"),
-        options=("--pattern", "--all", "--out"),
+        "--pattern --all --out",
     ),
-    "identify": Command(
-        "shell",
-        "[OPTIONS]",
+    "identify": _as_in_shell(
         "The library's patterns that are nearest to yours.",
         ("identify --pattern Pintupi",),
-        _AS_IN_SHELL.format("identify"),
-        options=("--pattern", "--top"),
+        "--pattern --top",
     ),
     "show": Command(
         "session",

@@ -18,12 +18,9 @@ def loaded(path: Path) -> State:
         document = Document(f"tableaux {quote_name(path.name)}\n")
         return resolved(document, Home(path.parent, path, None, document.text))
     document = Document(read_source(path).text, str(path))
-    is_bundled = path.resolve() in {
-        one.resolve() for one in [*bundled("grammars").values(), *bundled("examples").values()]
-    }
-    return resolved(
-        document, Home(path.parent, path, None if is_bundled else path.read_bytes(), document.text)
-    )
+    shelved = {one.resolve() for one in [*bundled("grammars").values(), *bundled("examples").values()]}
+    content = None if path.resolve() in shelved else path.read_bytes()
+    return resolved(document, Home(path.parent, path, content, document.text))
 
 
 def text_for(state: State, folder: Path) -> str:

@@ -10,9 +10,10 @@ from itertools import groupby
 
 from stressdsl.analysis.explanations.derivation import applied
 from stressdsl.editor.glossary import STATEMENTS
-from stressdsl.errors import Diagnostic, StressError, suggest
+from stressdsl.errors import Diagnostic, StressError, suggest, system_error
 from stressdsl.language.tokens import NAME, QUOTED
 from stressdsl.language.writing import quote_name
+from stressdsl.phrases import some
 from stressdsl.repl.changes import stated
 from stressdsl.repl.command_table import COMMANDS
 from stressdsl.repl.commands.explore import is_word
@@ -32,7 +33,6 @@ from stressdsl.repl.session import Session, overview
 from stressdsl.repl.state import CURRENT, State
 from stressdsl.report.terminal import show_diagnostics
 from stressdsl.report.views.tableaux import patterns_view
-from stressdsl.report.wording import some
 
 PREVIEW_WORDS, PREVIEW_PATTERNS = 8, 8
 
@@ -72,9 +72,7 @@ class Interpreter:
         except StressError as error:
             problems = list(error.diagnostics)
         except OSError as error:
-            problems = [
-                Diagnostic(f"{error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
-            ]
+            problems = list(system_error(error).diagnostics)
         except Exception as error:  # a fault of ours must not cost the user their session
             hint = "This is a fault in stressdsl. Your definitions are safe, and `save` writes them."
             problems = [Diagnostic(f"{type(error).__name__}: {error}", hint=hint)]
@@ -88,9 +86,8 @@ class Interpreter:
             self._state(Document(text, "<input>"))
         elif command := command_in(text) or self._shorthand(code):
             name, arguments = command
-            getattr(import_module(f"{__package__}.commands.{COMMANDS[name].module}"), name)(
-                session, arguments
-            )
+            module = import_module(f"{__package__}.commands.{COMMANDS[name].module}")
+            getattr(module, name)(session, arguments)
 
     def _shorthand(self, code: str) -> tuple[str, str] | None:
         """The command that a bare keyword, name or word stands for."""
@@ -155,9 +152,8 @@ class Interpreter:
 def _parts(text: str) -> list[str]:
     """Commands, like statements, can share a line with `;`."""
     parts = split(text, ";")
-    return (
-        [text] if all(is_statement(part) or not without_comments(part).strip() for part in parts) else parts
-    )
+    has_command = any(without_comments(part).strip() and not is_statement(part) for part in parts)
+    return parts if has_command else [text]
 
 
 def _summary(typed: Document, before: State, after: State) -> str:

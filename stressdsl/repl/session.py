@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stressdsl.errors import StressError
 from stressdsl.language.model import Model
+from stressdsl.phrases import some
 from stressdsl.repl.changes import Change
 from stressdsl.repl.command_table import COMMANDS
 from stressdsl.repl.document import Document
@@ -18,7 +19,7 @@ from stressdsl.report.document import Block, Style
 from stressdsl.report.terminal import new_console, say, show, show_diagnostics
 from stressdsl.report.views.reading import reading_view
 from stressdsl.report.views.tableaux import Notation, notation_for
-from stressdsl.report.wording import sizes, some
+from stressdsl.report.wording import sizes
 
 if TYPE_CHECKING:
     from stressdsl.simulation.stepping import Stepper

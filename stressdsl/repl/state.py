@@ -163,16 +163,10 @@ def _without_misfits(document: Document, home: Home) -> tuple[dict[str, StressEr
             fitting.append(reference("pattern", declared, resolver))
         except StressError as error:
             aside[name] = error
-    waiting = [
-        *document.all(*_NEED_EVERY_PATTERN),
-        *(sweep for sweep in document.all("sweep") if sweep.children[0].text in _NEED_EVERY_PATTERN),
-        *(
-            s
-            for b in document.all("study")
-            for key, s in settings_in(b).items()
-            if key in _NEED_EVERY_PATTERN
-        ),
-    ]
+    settings = (setting for block in document.all("study") for setting in settings_in(block).items())
+    waiting = document.all(*_NEED_EVERY_PATTERN)
+    waiting += [sweep for sweep in document.all("sweep") if sweep.children[0].text in _NEED_EVERY_PATTERN]
+    waiting += [setting for key, setting in settings if key in _NEED_EVERY_PATTERN]
     added = [
         f"// Set aside, since they do not fit the rest of this file: {', '.join(map(quote_name, aside))}",
         f"patterns {', '.join(fitting) or '{}'}",

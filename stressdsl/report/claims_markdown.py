@@ -40,11 +40,8 @@ def as_markdown(studies: Sequence[Replication], method: str, pictures: Mapping[s
 def _tables(study: Replication) -> Iterator[str]:
     def variants(finding: Finding) -> str:
         tried = finding.variants
-        return (
-            " ".join(MARKS[tried[name].verdict] if name in tried else "·" for name in VARIANTS)
-            if tried
-            else ""
-        )
+        marks = (MARKS[tried[name].verdict] if name in tried else "·" for name in VARIANTS)
+        return " ".join(marks) if tried else ""
 
     rows = [
         [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
@@ -97,12 +98,8 @@ def _grammars(fits: Mapping[str, Fit]) -> str:
     for name, fit in zip(names, fits.values(), strict=True):
         text = grammar_text(Grammar(name, (tuple(fit.weights.values()),)), model.constraints)
         if min(fit.weights.values(), default=0) < 0:
-            lines += [
-                "// A `grammar` cannot have negative weights:",
-                *(f"// {one}" for one in text.split("\n")),
-            ]
-        else:
-            lines.append(text)
+            text = "// A `grammar` cannot have negative weights:\n" + textwrap.indent(text, "// ")
+        lines.append(text)
     others = tuple(grammar for grammar in model.grammars if grammar.name not in names)
     plan = replace(model.plan, observed=(), start_from_observed=False, predict="matrix")
     alone = replace(model, grammars=others, teachers=model.patterns, groups={}, comparisons=(), plan=plan)

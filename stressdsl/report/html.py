@@ -88,12 +88,11 @@ def _folded(summary: str, *content: str, open: bool = False) -> Html:
 
 def _columns(table: Columns) -> Html:
     rows = table.rows[:MOST_ROWS] if table.rest else table.rows
-    cut = (
-        f"The first {len(rows):,} of {len(table.rows):,} rows. {table.rest}"
-        if len(rows) < len(table.rows)
-        else ""
-    )
-    content = [_table(table.headers, rows, table.left), render(notes(cut, table.note))]
+    cut = f"The first {len(rows):,} of {len(table.rows):,} rows. {table.rest}"
+    content = [
+        _table(table.headers, rows, table.left),
+        render(notes(cut if table.rows[len(rows) :] else "", table.note)),
+    ]
     is_open = len(rows) <= OPEN_ROWS and not table.detail
     return _folded(table.title, *content, open=is_open) if table.title else joined(content)
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from stressdsl.errors import StressError
-from stressdsl.files import whole_file
+from stressdsl.files import write_together
 from stressdsl.language.arguments import checked
 from stressdsl.progress import Progress, Task
 from stressdsl.report.document import Section
@@ -36,14 +36,8 @@ def page(
     ]
     links = (tag("a", one.title.partition(":")[0], href=f"#part-{n}") for n, one in enumerate(sections))
     opening = [tag("p", paragraph) for paragraph in re.split(r"\n\s*\n", description.strip()) if paragraph]
-    return document(
-        title,
-        tag("h1", title),
-        *opening,
-        render([headline(results)]),
-        tag("nav", *links),
-        render(sections, draw),
-    )
+    summary = [tag("h1", title), *opening, render([headline(results)]), tag("nav", *links)]
+    return document(title, *summary, render(sections, draw))
 
 
 @checked
@@ -82,21 +76,16 @@ def write_report(
         figure = draw() if captions else draw().without_captions()
         figure.fix_layout()
         contents = {format: figure.rendered(format) for format in {"svg", *formats}}
-        for format in formats:
-            with whole_file(folder / PLOT_FOLDER / f"{prefix}{name}.{format}", "wb") as file:
-                file.write(contents[format])
+        write_together({folder / PLOT_FOLDER / f"{prefix}{name}.{one}": contents[one] for one in formats})
         images[id(sources[prefix])][name] = image(
             contents["svg"], "svg", figure.get_suptitle(), figure.get_figwidth()
         )
         task.advance()
-    content = page(
-        results,
-        shown,
-        power,
-        lambda source, names: [one for name, one in images[id(source)].items() if name.startswith(names)],
-    )
-    with whole_file(folder / PAGE) as file:
-        file.write(content)
+
+    def drawn(source: object, names: tuple[str, ...]) -> list[Html]:
+        return [one for name, one in images[id(source)].items() if name.startswith(names)]
+
+    write_together({folder / PAGE: page(results, shown, power, drawn)})
     return folder / PAGE
 
 

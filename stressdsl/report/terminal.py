@@ -130,10 +130,7 @@ def _show_phrases(console: Console, block: Phrases) -> None:
 
 
 def show_diagnostics(console: Console, diagnostics: Iterable[Diagnostic], line: int | None = None) -> None:
-    """`line` is that of a REPL script.
-
-    Typed text has no file or line to name, so only its excerpt is shown.
-    """
+    """`line` is that of a REPL script. Typed text has no place to name, so only its excerpt is shown."""
     for number, diagnostic in enumerate(diagnostics):
         if number:
             console.print()

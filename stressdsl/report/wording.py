@@ -15,12 +15,6 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def some(names: Sequence[str], most: int = 12) -> str:
-    """The first few of a list, and how many more there are."""
-    shown = ", ".join(names[:most])
-    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
-
-
 def listed(items: Sequence[str], mark: str = ",") -> list[str]:
     """As phrases: each but the last has the mark after it."""
     return [*(item + mark for item in items[:-1]), *items[-1:]]
@@ -73,3 +67,11 @@ def in_table(name: str) -> str:
 
 def stacked(estimate: Estimate, digits: int) -> Stacked:
     return Stacked(f"{estimate.value:,.{digits}f}", interval(estimate, digits))
+
+
+def share_range(share: Estimate) -> str:
+    return f"{percent(share.low)} to {percent(share.high)}"
+
+
+def stacked_share(share: Estimate) -> Stacked:
+    return Stacked(percent(share.value), share_range(share))

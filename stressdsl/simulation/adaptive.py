@@ -142,7 +142,7 @@ def _add_learners(
     spent = []
     for row, name in enumerate(experiment.patterns):
         counted = experiment.trials[name]
-        rare = rare_outcomes(counted.nearest) if splitting and name not in experiment.rare else ()
+        rare = rare_outcomes(counted.nearest[0]) if splitting and name not in experiment.rare else ()
         rare = trusted[name].ladder.outcomes if name in trusted else rare
         parts += [(row, [cell for cell in range(len(experiment.patterns)) if cell not in rare]), (row, rare)]
         spent += [counted.count, trusted[name].learners if name in trusted else counted.count * bool(rare)]

@@ -98,9 +98,8 @@ def _against_other_method(
     when = "At the fitted generation" if generation == wanted else f"After only {generation:,} generations"
     other = "chains" if plan.predict == "matrix" else "matrix"
     return (
-        f"{when}, the transition matrix gives {counts[0]}, but direct chains give about "
-        f"{counts[1]}. In a chain "
-        f"each learner's own grammar teaches the next. `predict = {other}` predicts the other way."
+        f"{when}, the transition matrix gives {counts[0]}, but direct chains give about {counts[1]}. "
+        f"In a chain each learner's own grammar teaches the next. `predict = {other}` predicts the other way."
     )
 
 
@@ -108,26 +107,21 @@ def _against_other_classification(experiment: Experiment, model: Model, fit: Pre
     plan, survey = model.plan, survey_of(model)
     courses = [course_of(experiment, plan, otherwise) for otherwise in (False, True)]
     shares = [np.array([count.value for count in fit.pattern_counts.values()]), courses[1].fit(survey)[1][0]]
-    if (
-        np.abs(survey.predicted(shares[0]) - survey.predicted(shares[1])).max()
-        <= plan.tolerance * survey.total
-    ):
+    ours, theirs = map(survey.predicted, shares)
+    if np.abs(ours - theirs).max() <= plan.tolerance * survey.total:
         return None
     draws = [course.fit_draws(survey, CHECK_DRAWS, experiment.random("nearest"))[1] for course in courses]
     if not (counts := _disagreement(survey, plan.tolerance, shares, draws)):
         return None
     other = "tokens" if plan.nearest == "types" else "types"
     return (
-        f"Classifying learners by word {plan.nearest} gives {counts[0]}, but classifying the same "
-        "learners by "
-        f"{other} (`nearest = {other}`) gives about {counts[1]}."
+        f"Classifying learners by word {plan.nearest} gives {counts[0]}, but classifying the same learners "
+        f"by {other} (`nearest = {other}`) gives about {counts[1]}."
     )
 
 
 def _unlisted(run: Run, fit: Prediction) -> str | None:
-    """For the patterns that are predicted to have some share, though their learners mostly speak no
-    pattern.
-    """
+    """For the patterns that have a predicted share, though most of their learners end with none."""
     least = fit.tolerance * sum(count.value for count in fit.pattern_counts.values())
     failing = [
         name
@@ -138,16 +132,11 @@ def _unlisted(run: Run, fit: Prediction) -> str | None:
         return None
     worst = max(failing, key=lambda name: run.unlisted[name].value)
     share = run.unlisted[worst].value
-    who = (
-        f"No learner acquires {worst}: all"
-        if share == 1
-        else f"Of the learners of {worst}, {math.floor(100 * share)}%"
-    )
-    also = (
-        f" So do most learners of {', '.join([name for name in failing if name != worst][:4])}."
-        if failing[1:]
-        else ""
-    )
+    who = f"Of the learners of {worst}, {math.floor(100 * share)}%"
+    if share == 1:
+        who = f"No learner acquires {worst}: all"
+    others = [name for name in failing if name != worst]
+    also = f" So do most learners of {', '.join(others[:4])}." if others else ""
     return (
         f"{who} end with forms that are no pattern's, and are only counted as the nearest. Yet "
         f"{fit.pattern_counts[worst].value:,.0f} such languages are predicted.{also}"
@@ -155,17 +144,13 @@ def _unlisted(run: Run, fit: Prediction) -> str | None:
 
 
 def _no_change(course: Course, model: Model, fit: Prediction) -> str | None:
+    so = "so the model predicts only its starting shares."
     if not course.changes:
-        return (
-            f"None of {fit.learners:,} learners left its teacher's pattern, so the model predicts "
-            "only its starting shares."
-        )
+        return f"None of {fit.learners:,} learners left its teacher's pattern, {so}"
     survey, start = survey_of(model), first_shares(list(fit.pattern_counts), model.plan)
     moved = np.abs(survey.predicted(start) - [count.value for count in fit.counts.values()]).max()
     if moved < SLIGHT_CHANGE * survey.total:
-        return (
-            "The shares hardly move by the fitted generation, so the model predicts only its starting shares."
-        )
+        return f"The shares hardly move by the fitted generation, {so}"
     return None
 
 
@@ -176,11 +161,8 @@ def saturation(model: Model, swept: Sequence[str] = ()) -> str | None:
         return "The starting shares are the observed ones, so a close fit to them shows nothing."
     if 1 + len(swept) < counts - 1:
         return None
-    fitted = (
-        f"{1 + len(swept)} fitted numbers (the generation, {', '.join(swept)})"
-        if swept
-        else "One fitted number, the generation,"
-    )
+    fitted = f"{1 + len(swept)} fitted numbers (the generation, {', '.join(swept)})"
+    fitted = fitted if swept else "One fitted number, the generation,"
     return f"{fitted} can match {counts} counts whose total is given, so a close fit shows little."
 
 

@@ -15,14 +15,14 @@ from typing import Protocol
 import numpy as np
 
 from stressdsl.array_types import Floats
+from stressdsl.estimates import batch_sizes
 from stressdsl.simulation.iterated import LAST_GENERATION, after
 from stressdsl.simulation.surveys import Survey
-from stressdsl.simulation.tallies import ChainTally
+from stressdsl.simulation.tallies import Tally
 from stressdsl.simulation.transitions import TransitionCounts, matrix_of
 from stressdsl.stopping import check_stop
 
 _BLOCK, _EARLY_BLOCKS = math.isqrt(LAST_GENERATION), 3
-_CHUNK_CELLS = 2_000_000
 
 Fitted = tuple[np.ndarray, Floats]  # by draw: the generation that fits best, and its shares by pattern
 
@@ -123,7 +123,7 @@ class ChainCourse:
     counts: Floats  # generation, the pattern that began the chain, the pattern that it is nearest
 
     @classmethod
-    def of(cls, start: Floats, tallies: Iterable[ChainTally], otherwise: bool = False) -> ChainCourse:
+    def of(cls, start: Floats, tallies: Iterable[Tally], otherwise: bool = False) -> ChainCourse:
         return cls(
             start, np.stack([one.nearest_otherwise if otherwise else one.nearest for one in tallies], axis=1)
         )
@@ -149,9 +149,9 @@ class ChainCourse:
         Every generation has the same normal draws, since the same chains make them all. Independent noise
         would let the fit pick whichever generation it happened to favour.
         """
-        shape, size = self.counts + 1 / len(self.start), max(1, _CHUNK_CELLS // self.counts.size)
-        for first in range(0, draws, size):
-            normals = random.normal(size=(min(size, draws - first), 1, *shape.shape[1:]))
+        shape = self.counts + 1 / len(self.start)
+        for size in batch_sizes(draws, self.counts.size):
+            normals = random.normal(size=(size, 1, *shape.shape[1:]))
             gammas = shape * np.maximum(1 - 1 / (9 * shape) + normals / (3 * np.sqrt(shape)), 1e-3) ** 3
             yield self.start @ matrix_of(gammas)
 

@@ -46,14 +46,8 @@ def write_tables(
     texts = summary_tables(results) | {"forms.csv": csv_text(_forms(study, results))}
     write_together({folder / name: text for name, text in texts.items() if text})
     constraints = list(dict.fromkeys(name for run in results.runs for name in run.constraints))
-    ending = [
-        "error",
-        "accuracy",
-        "nearest",
-        "matches_a_pattern",
-        "data_to_criterion",
-        *(f"weight_{name}" for name in constraints),
-    ]
+    ending = ["error", "accuracy", "nearest", "matches_a_pattern", "data_to_criterion"]
+    ending += [f"weight_{name}" for name in constraints]
     for name, of_chains in (("learners.csv", False), ("chain_learners.csv", True)):
         own = [[batch for batch in batches if bool(batch[1]) == of_chains] for batches in finished]
         numbering = ["chain", "generation", "agent"] if of_chains else ["trial"]
@@ -67,7 +61,7 @@ def write_tables(
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return f"'{value}" if value in _READ_AS_MISSING else shielded(value)
-    return "" if value is None else str(value)
+    return "" if value is None else str(value + 0.0 if isinstance(value, float) else value)  # never -0.0
 
 
 def _write(file: IO[str], header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
@@ -77,16 +71,12 @@ def _write(file: IO[str], header: Sequence[str], rows: Iterable[Iterable[object]
 def _forms(study: Study, results: Results) -> Iterator[Record]:
     """In square brackets, a form keeps its leading zeros in R, pandas and spreadsheets alike."""
     for number, (model, run) in enumerate(zip(study.runs, results.runs, strict=True)):
+        lead = run_columns(number, run.params)
         for pattern in model.patterns:
             for word, forms in pattern.forms.items():
                 for form, share in forms.items():
-                    described = {
-                        "word": word,
-                        "word_share": run.words[word],
-                        "form": f"[{form}]",
-                        "probability": share,
-                    }
-                    yield run_columns(number, run.params) | {"pattern": pattern.name} | described
+                    described = {"pattern": pattern.name, "word": word, "word_share": run.words[word]}
+                    yield lead | described | {"form": f"[{form}]", "probability": share}
 
 
 def _learners(
@@ -125,11 +115,5 @@ def _measures(run: Run, rows: dict[str, np.ndarray], constraints: Sequence[str])
     measured = (rows[name].tolist() for name in ("error", "accuracy", "matched", "reached", "weights"))
     for names, error, accuracy, matched, reached, weights in zip(nearest, *measured, strict=True):
         own = [None if column is None else weights[column] for column in columns]
-        yield [
-            error,
-            accuracy,
-            _cell(" | ".join(names)),
-            bool(matched),
-            reached if reached >= 0 else None,
-            *own,
-        ]
+        criterion = reached if reached >= 0 else None
+        yield [error, accuracy, _cell(" | ".join(names)), bool(matched), criterion, *own]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from stressdsl.files import whole_file
+from stressdsl.files import write_together
 from stressdsl.simulation.csv_files import summary_tables
+from stressdsl.simulation.folder import model_names, read_manifest
 from stressdsl.simulation.results import Results
 
 
@@ -16,15 +16,20 @@ class Damage(NamedTuple):
     lost: list[str]  # only running the learners again gives these
 
 
-def repair(folder: Path, results: Results, sizes: Mapping[str, int | None]) -> Damage:
-    """`sizes` has the files that the folder should hold. One that a user has edited is left as it is."""
-    restored, summaries = [], summary_tables(results)
-    for name, content in summaries.items():
+def repair_folder(folder: Path, results: Results) -> Damage:
+    """Restores the tables that follow from the results, and names any other file that is missing or short.
+
+    A file that a user has edited is left as it is.
+    """
+    expected = ["learners.csv", *model_names(len(results.runs))]
+    expected += ["forms.csv"] if any(run.patterns for run in results.runs) else []
+    expected += ["chain_learners.csv"] if any(run.chain_history for run in results.runs) else []
+    sizes, restored = read_manifest(folder)["sizes"] or dict.fromkeys(expected), []
+    for name, content in summary_tables(results).items():
         whole = content.encode()
         found = (folder / name).read_bytes() if (folder / name).is_file() else b""
         if found != whole and whole.startswith(found):
-            with whole_file(folder / name, "wb") as file:
-                file.write(whole)
+            write_together({folder / name: whole})
             restored.append(name)
     lost = [name for name, size in sizes.items() if name not in restored and _is_short(folder / name, size)]
     return Damage(restored, lost)

@@ -17,7 +17,7 @@ from stressdsl.progress import Task
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.tags import shape_of
 from stressdsl.simulation.rare import RareTally
-from stressdsl.simulation.tallies import ChainTally, TrialTally
+from stressdsl.simulation.tallies import Tally, TrialTally
 from stressdsl.simulation.transitions import TransitionCounts
 
 
@@ -31,9 +31,7 @@ def setup_of(model: Model) -> Setup:
         [model.encoded(pattern) for pattern in model.patterns],
         schedule=model.schedule.factors(model.learner.data) if model.schedule else None,
         mishearings=[rule.compile(types) for rule in model.mishearings],
-        letters=[list(map(list(types).index, shape_of(word))) for word in model.words]
-        if model.mishearings
-        else (),
+        letters=[list(map(list(types).index, shape_of(word))) for word in model.words if model.mishearings],
         random_teachers=RandomForms() in model.teachers,
         by_tokens=model.plan.nearest == "tokens",
     )
@@ -73,9 +71,9 @@ class Experiment:
         self.rare: dict[str, RareTally] = {}
         self.finished: list[tuple[str, Chains | None, range, str]] = []  # for a store: whose each batch is
 
-    def _chain_tallies(self, lineage: Chains) -> dict[str, ChainTally]:
+    def _chain_tallies(self, lineage: Chains) -> dict[str, Tally]:
         return {
-            name: ChainTally(len(self.patterns), len(self._teachers), lineage, self._stability)
+            name: Tally(len(self.patterns), len(self._teachers), self._stability, lineage)
             for name in self._teachers
         }
 
@@ -98,7 +96,7 @@ class Experiment:
 
     def count(self, extra: Mapping[str, int], chains: Chains | None = None) -> None:
         """Runs so many more learners, or chains, for each teacher."""
-        tallies: Mapping[str, TrialTally | ChainTally] = self.chains if chains else self.trials
+        tallies: Mapping[str, Tally] = self.chains if chains else self.trials
         work = [
             (name, chains, range(tallies[name].count, tallies[name].count + more))
             for name, more in extra.items()
@@ -108,7 +106,7 @@ class Experiment:
             if self.runner.store:
                 self.finished.append((name, chains, batch.numbers, batch.name))
 
-    def trial_chains(self, count: int, generations: int) -> dict[str, ChainTally]:
+    def trial_chains(self, count: int, generations: int) -> dict[str, Tally]:
         """Runs so many plain chains from each pattern, apart from those that the study asks for."""
         lineage = Chains(generations, errors=False)
         tallies = self._chain_tallies(lineage)
@@ -142,22 +140,21 @@ class Experiment:
     @property
     def learners(self) -> int:
         """Counted or split; chains are apart."""
-        return sum(tally.count for tally in self.trials.values()) + sum(
-            rare.learners for rare in self.rare.values()
-        )
+        split = sum(rare.learners for rare in self.rare.values())
+        return split + sum(tally.count for tally in self.trials.values())
 
     def trusted_splitting(self) -> dict[str, RareTally]:
         """The teachers for which splitting is more precise than counting, and not contradicted by it."""
         return {
             name: rare
             for name, rare in self.rare.items()
-            if rare.worth > self.trials[name].count and not rare.contradicts(self.trials[name].nearest)
+            if rare.worth > self.trials[name].count and not rare.contradicts(self.trials[name].nearest[0])
         }
 
     def transition_counts(self, otherwise: bool = False) -> TransitionCounts:
         """`otherwise` gives them under the other classification, for which nothing is split."""
         rows = [self.trials[name] for name in self.patterns]
-        counts = np.array([row.nearest_otherwise if otherwise else row.nearest for row in rows])
+        counts = np.concatenate([row.nearest_otherwise if otherwise else row.nearest for row in rows])
         found = TransitionCounts.counted(counts, self._model.is_deterministic)
         for name, rare in () if otherwise else self.trusted_splitting().items():
             cells = self.patterns.index(name), list(rare.ladder.outcomes)

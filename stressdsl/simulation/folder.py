@@ -21,7 +21,6 @@ from stressdsl.language.arguments import checked
 from stressdsl.language.model import Study
 from stressdsl.language.printing import identity_text
 from stressdsl.simulation.csv_files import summary_tables, write_tables
-from stressdsl.simulation.damage import Damage, repair
 from stressdsl.simulation.results import Results
 from stressdsl.simulation.running import Finished, draw_seed, versions
 
@@ -46,7 +45,7 @@ class ResultFolder:
             if not (path / MANIFEST).exists():
                 self.seed: int = draw_seed() if seed is None else seed
                 self._write_manifest()
-            manifest = _manifest(path)
+            manifest = read_manifest(path)
             self._refuse_unless_ours(manifest, self._fingerprint, seed)
             self.seed = manifest["seed"]
             if not self.is_complete and (manifest["versions"], manifest["engine"]) != (versions(), _engine()):
@@ -104,18 +103,14 @@ class ResultFolder:
             np.savez(file, allow_pickle=False, **rows)
 
     def complete(self, results: Results, finished: list[Finished]) -> None:
-        for name, model in zip(_model_names(len(results.runs)), results.models, strict=True):
-            (self.path / name).parent.mkdir(exist_ok=True)
-            with whole_file(self.path / name) as file:
-                file.write(model)
+        paths = [self.path / name for name in model_names(len(results.runs))]
+        paths[0].parent.mkdir(exist_ok=True)
+        for path, model in zip(paths, results.models, strict=True):
+            write_together({path: model})
         write_tables(self.path, self._study, results, finished, self.load)
-        written = [*self.path.glob("*.csv"), *(self.path / name for name in _model_names(len(results.runs)))]
+        kept = (one for one in sorted([*self.path.glob("*.csv"), *paths]) if not _is_litter(one))
         self._write_manifest(
-            sizes={
-                one.relative_to(self.path).as_posix(): one.stat().st_size
-                for one in sorted(written)
-                if not _is_litter(one)
-            }
+            sizes={one.relative_to(self.path).as_posix(): one.stat().st_size for one in kept}
         )
         self._write_json(results)  # last, since it marks the folder as complete
 
@@ -147,7 +142,7 @@ def _engine() -> str:
     return ENGINE_VERSION
 
 
-def _model_names(runs: int) -> list[str]:
+def model_names(runs: int) -> list[str]:
     return ["model.stress"] if runs == 1 else [f"models/run-{number + 1}.stress" for number in range(runs)]
 
 
@@ -159,7 +154,7 @@ def _reading(path: Path) -> Iterator[Any]:
         raise StressError(f"`{path}` is damaged: {error}") from None
 
 
-def _manifest(folder: Path) -> dict[str, Any]:
+def read_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).is_file():
         raise StressError(
             f"`{folder}` is not a result folder: it has no {MANIFEST}", hint="`simulate --out DIR` makes one."
@@ -179,19 +174,11 @@ def _manifest(folder: Path) -> dict[str, Any]:
         }
 
 
-def repair_folder(folder: Path, results: Results) -> Damage:
-    """Restores the tables that follow from the results, and names any other file that is missing or short."""
-    expected = ["learners.csv", *_model_names(len(results.runs))]
-    expected += ["forms.csv"] if any(run.patterns for run in results.runs) else []
-    expected += ["chain_learners.csv"] if any(run.chain_history for run in results.runs) else []
-    return repair(folder, results, _manifest(folder)["sizes"] or dict.fromkeys(expected))
-
-
 @checked
 def open_results(folder: str | Path) -> Results:
     """The results that `simulate` saved in a folder."""
     path = Path(folder)
-    _manifest(path)
+    read_manifest(path)
     if not (path / RESULTS).is_file():
         raise StressError(
             f"the run in `{path}` is not finished", hint="Repeat its `simulate` command to carry on."
@@ -200,7 +187,7 @@ def open_results(folder: str | Path) -> Results:
         results = Results.from_json(content)
         if not set(results.best_runs or [0]) <= set(range(len(results.runs))):
             raise ValueError("runs are missing")
-    files = [path / name for name in _model_names(len(results.runs))]
+    files = [path / name for name in model_names(len(results.runs))]
     return replace(
         results, models=[file.read_text("utf-8", "replace") if file.is_file() else "" for file in files]
     )

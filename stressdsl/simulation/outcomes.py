@@ -14,14 +14,14 @@ from stressdsl.language.library import library_matcher
 from stressdsl.language.model import Model, Pattern
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.simulation.results import Outcome
-from stressdsl.simulation.tallies import ChainTally, TrialTally
+from stressdsl.simulation.tallies import Tally
 
 MOST_REPORTED = 50  # for one teacher
 MOST_FORMS = 200_000  # reported for one run
 
 
 def outcomes_of(
-    tallies: Mapping[str, TrialTally | ChainTally], model: Model, flat: Flattened, population: int = 1
+    tallies: Mapping[str, Tally], model: Model, flat: Flattened, population: int = 1
 ) -> dict[str, list[Outcome]]:
     """An agent of a population counts for its fraction of a chain."""
     room = max(1, min(MOST_REPORTED, MOST_FORMS // (len(tallies) * len(model.words))))

@@ -36,10 +36,8 @@ def prediction_of(
     patterns, plan = [one.name for one in model.patterns], model.plan
     survey = Survey(patterns, plan.observed)
     if fitted:
-        (generation, shares), (generations, draws) = (
-            course.fit(survey),
-            course.fit_draws(survey, DRAWS, random),
-        )
+        generation, shares = course.fit(survey)
+        generations, draws = course.fit_draws(survey, DRAWS, random)
     else:
         generation, shares = np.ones(1), course.at([1])
         generations, draws = np.ones(DRAWS), course.draws_at(1, DRAWS, random)
@@ -75,9 +73,7 @@ def prediction_of(
 
 
 def chance_of(count: int, expected: Estimate, languages: float) -> Estimate:
-    """The binomial chance of finding that many languages of a kind, among so many, given the expected
-    number.
-    """
+    """The binomial chance of finding `count` languages of a kind among so many, given the `expected`."""
 
     def chance(mean: float) -> float:
         share = min(mean / languages, 1)

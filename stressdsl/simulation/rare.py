@@ -17,11 +17,8 @@ SMALLEST_OUTLAY = 8000  # learners: a pilot, and about as many again
 
 def rare_outcomes(counts: Floats) -> tuple[int, ...]:
     """The outcomes rare enough to split for; none until enough learners have been counted."""
-    return (
-        tuple(np.flatnonzero(counts <= RARE_SHARE * counts.sum()).tolist())
-        if counts.sum() >= COUNT_FIRST
-        else ()
-    )
+    rare = np.flatnonzero(counts <= RARE_SHARE * counts.sum())
+    return tuple(rare.tolist()) if counts.sum() >= COUNT_FIRST else ()
 
 
 class RareTally:

@@ -103,6 +103,11 @@ class Sensitivity:
     counts: dict[str, Estimate]  # empty without a prediction
     sse: Estimate | None = None
 
+    @classmethod
+    def of(cls, change: str, run: Run) -> Sensitivity:
+        fit = run.prediction
+        return cls(change, run.error, fit.counts if fit else {}, fit.sse_interval if fit else None)
+
 
 @dataclass(frozen=True)
 class Prediction:
@@ -185,10 +190,8 @@ class Run(Plotted):
         transition_counts = TransitionCounts.counted(np.array(counts), bool(self.exact))
         for one in self.prediction.split if self.prediction else ():
             cell = self.patterns.index(one.teacher), self.patterns.index(one.pattern)
-            transition_counts.counts[cell], transition_counts.totals[cell] = (
-                one.share.value * one.worth,
-                one.worth,
-            )
+            transition_counts.counts[cell] = one.share.value * one.worth
+            transition_counts.totals[cell] = one.worth
         return transition_counts
 
     def matrix(self, generations: int = 1) -> Floats:
@@ -254,9 +257,8 @@ def _typed(kind: Any, value: Any) -> Any:
     if origin is types.UnionType and value is None and type(None) in arguments:
         return None
     if origin is types.UnionType:
-        return (
-            _typed(arguments[0], value) if is_dataclass(arguments[0]) or get_origin(arguments[0]) else value
-        )
+        has_parts = is_dataclass(arguments[0]) or get_origin(arguments[0])
+        return _typed(arguments[0], value) if has_parts else value
     if origin is dict:
         return {key: _typed(arguments[1], part) for key, part in value.items()}
     if origin is list:

@@ -83,11 +83,8 @@ def _other_command(study: Study) -> str | None:
     """For a file that is not meant to be simulated: the command that its opening comment gives."""
     if named := re.search(r"stressdsl (?!simulate)\w+ .*", study.description):
         return f"This file needs no learners. Run: {named[0]}"
-    return (
-        "This file needs no learners. `stressdsl reproduce` checks its claims."
-        if study.statements("claim")
-        else None
-    )
+    has_claims = study.statements("claim")
+    return "This file needs no learners. `stressdsl reproduce` checks its claims." if has_claims else None
 
 
 def sweeps_seed(study: Study) -> bool:
@@ -208,14 +205,8 @@ def _sharing_learners(models: Sequence[Model], begun: Sequence[Experiment | None
         adds_learners = not plan.trials or (plan.predict == "chains" and not plan.chains)
         sizes = (number,) if adds_learners else (plan.trials, plan.chains)
         learning = model.learner, rules, sizes, plan.nearest, plan.stability, plan.lineage, model.schedule
-        key = experiment or (
-            learning,
-            plan.seed,
-            model.frequencies,
-            model.space,
-            model.teachers,
-            model.patterns,
-        )
+        taught = model.frequencies, model.space, model.teachers, model.patterns
+        key = experiment or (learning, plan.seed, *taught)
         same = next((group for other, group in groups if other == key), None)
         if same is None:
             groups.append((key, same := []))

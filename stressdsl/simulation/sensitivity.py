@@ -29,10 +29,7 @@ def with_sensitivity(
     for name, changed in changes:
         models = tuple(map(_affordable, changed.runs, results.runs))
         for own, other in zip(found, run(replace(changed, runs=models)).runs, strict=True):
-            fit = other.prediction
-            own.append(
-                Sensitivity(name, other.error, fit.counts if fit else {}, fit.sse_interval if fit else None)
-            )
+            own.append(Sensitivity.of(name, other))
     return replace(
         results, runs=[replace(one, sensitivity=own) for one, own in zip(results.runs, found, strict=True)]
     )

@@ -10,13 +10,18 @@ from stressdsl import limits
 from stressdsl.errors import StressError
 from stressdsl.language.arguments import takes_study
 from stressdsl.language.loading import study_of
-from stressdsl.language.model import Study
+from stressdsl.language.model import Overrides, Study
 from stressdsl.language.readings import source_of_study
 from stressdsl.progress import Progress
 from stressdsl.simulation.folder import ResultFolder, open_results
 from stressdsl.simulation.results import Results
 from stressdsl.simulation.running import draw_seed, ready_to_run, run_study, sweeps_seed
 from stressdsl.simulation.sensitivity import changed_studies, with_sensitivity
+
+
+def resized(overrides: Overrides, trials: int | None, data: int | None) -> Overrides:
+    sizes = {"study.trials": trials, "learner.data": data}
+    return {**overrides, **{name: size for name, size in sizes.items() if size is not None}}
 
 
 class Simulation:
@@ -35,12 +40,9 @@ class Simulation:
         ready = ready_to_run(study, trials, data)
         self._changes = None
         if sensitivity:
-            sizes = {
-                name: size
-                for name, size in (("study.trials", trials), ("learner.data", data))
-                if size is not None
-            }
-            self._changes = changed_studies(study_of(source_of_study(study), {**study.overrides, **sizes}))
+            self._changes = changed_studies(
+                study_of(source_of_study(study), resized(study.overrides, trials, data))
+            )
         study = ready
         if seed is not None and sweeps_seed(study):
             hint = "Leave it out, or end the sweep with --set."
@@ -93,6 +95,5 @@ def simulate(
     """
     if jobs is not None and jobs < 1:
         raise StressError("`jobs` must be at least 1")
-    return Simulation(study, seed, out, trials=trials, data=data, sensitivity=sensitivity).run(
-        jobs, executor, progress
-    )
+    simulation = Simulation(study, seed, out, trials=trials, data=data, sensitivity=sensitivity)
+    return simulation.run(jobs, executor, progress)

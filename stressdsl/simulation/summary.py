@@ -6,8 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
-import numpy as np
-
 from stressdsl import limits
 from stressdsl.engine.batches import curve_points
 from stressdsl.estimates import Estimate, Share, median, shares, whole_if_near
@@ -16,10 +14,10 @@ from stressdsl.language.printing import settings_summary
 from stressdsl.simulation import iterated
 from stressdsl.simulation.adaptive import first_shares, predict
 from stressdsl.simulation.checks import checked_prediction
-from stressdsl.simulation.experiment import Experiment, first_chains
+from stressdsl.simulation.experiment import Experiment
 from stressdsl.simulation.outcomes import outcomes_of
 from stressdsl.simulation.results import ChainHistory, Criterion, Curves, ErrorDifference, Prediction, Run
-from stressdsl.simulation.tallies import ChainTally, TrialTally
+from stressdsl.simulation.tallies import Tally, TrialTally
 
 T = TypeVar("T")
 
@@ -57,10 +55,8 @@ def summarise(
             max(tally.curves.count for tally in tallies.values()),
             {name: tally.curves.means(0, worst) for name, tally in tallies.items()},
         ),
-        transitions={
-            name: _named(experiment.patterns, shares(t.nearest, t.count)) for name, t in tallies.items()
-        },
-        unlisted={name: shares([tally.unlisted], tally.count)[0] for name, tally in tallies.items()},
+        transitions=_last_nearest(tallies, experiment.patterns),
+        unlisted={name: shares(tally.unlisted, tally.count)[0] for name, tally in tallies.items()},
         comparisons=[
             ErrorDifference(one, other, error[one] - error[other]) for one, other in model.comparisons
         ],
@@ -69,39 +65,24 @@ def summarise(
         outcomes=None if brief else outcomes_of(tallies, model, experiment.setup.flat),
     )
     if model.learner.criterion:
-        run = replace(
-            run,
-            criterion={name: _criterion(tally, model.learner.data) for name, tally in tallies.items()},
-        )
+        run = replace(run, criterion={name: _criterion(t, model.learner.data) for name, t in tallies.items()})
     if model.plan.stability is not None:
-        run = replace(
-            run,
-            stable=_stable(tallies),
-            chain_stable=_stable(experiment.chains) if first_chains(model) else None,
-        )
+        of_chains = _stable(experiment.chains) if model.plan.has_chains else None
+        run = replace(run, stable=_stable(tallies), chain_stable=of_chains)
     if model.is_deterministic:
         run = _without_intervals(run)
     if model.every_pattern_teaches:
-        course = (
-            experiment.transition_counts(),
-            first_shares(experiment.patterns, model.plan),
-            experiment.patterns,
-            model.groups,
-            experiment.random("bands"),
-        )
-        run = replace(run, trajectories=iterated.trajectories(*course))
-    if first_chains(model):
+        counts, start = experiment.transition_counts(), first_shares(run.patterns, model.plan)
+        course = iterated.trajectories(counts, start, run.patterns, model.groups, experiment.random("bands"))
+        run = replace(run, trajectories=course)
+    if model.plan.has_chains:
         run = _with_chains(experiment, run, worst)
-    if first_chains(model) and not brief:
-        population = model.plan.lineage.population
-        run = replace(
-            run, chain_outcomes=outcomes_of(experiment.chains, model, experiment.setup.flat, population)
-        )
-    return (
-        replace(run, prediction=checked_prediction(experiment, model, run))
-        if prediction and not brief
-        else run
-    )
+    if model.plan.has_chains and not brief:
+        reached = outcomes_of(experiment.chains, model, experiment.setup.flat, model.plan.lineage.population)
+        run = replace(run, chain_outcomes=reached)
+    if prediction and not brief:
+        run = replace(run, prediction=checked_prediction(experiment, model, run))
+    return run
 
 
 def _without_intervals(run: Run) -> Run:
@@ -128,16 +109,19 @@ def _with_chains(experiment: Experiment, run: Run, worst: float) -> Run:
         {name: (whole_if_near(tally.unlisted) / count).tolist() for name, tally in tallies},
         {name: tally.error.means(0, worst) for name, tally in tallies},
     )
-    last = {name: _named(experiment.patterns, shares(tally.nearest[-1], count)) for name, tally in tallies}
-    return replace(run, chains=last, chain_history=history)
+    return replace(run, chains=_last_nearest(experiment.chains, run.patterns), chain_history=history)
+
+
+def _last_nearest(tallies: Mapping[str, Tally], patterns: Sequence[str]) -> dict[str, dict[str, Share]]:
+    return {name: _named(patterns, shares(tally.nearest[-1], tally.count)) for name, tally in tallies.items()}
 
 
 def _named(names: Sequence[str], values: Sequence[T]) -> dict[str, T]:
     return dict(zip(names, values, strict=True))
 
 
-def _stable(tallies: Mapping[str, TrialTally | ChainTally]) -> dict[str, Share]:
-    return {name: shares(np.ravel(tally.stable), tally.count)[-1] for name, tally in tallies.items()}
+def _stable(tallies: Mapping[str, Tally]) -> dict[str, Share]:
+    return {name: shares(tally.stable, tally.count)[-1] for name, tally in tallies.items()}
 
 
 def _criterion(tally: TrialTally, data: int) -> Criterion:

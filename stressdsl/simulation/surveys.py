@@ -60,7 +60,6 @@ class Survey:
         grouped = grouped.reshape(len(grouped), -1, len(self.counts))
         totals = np.maximum(grouped @ np.ones(len(self.counts)), 1e-150)
         target = (self.counts if counts is None else counts)[..., None] / self.total
-        errors = (
-            np.einsum("mgo,mgo->mg", grouped, grouped) / totals**2 - 2 * (grouped @ target)[..., 0] / totals
-        )
+        squares = np.einsum("mgo,mgo->mg", grouped, grouped)
+        errors = squares / totals**2 - 2 * (grouped @ target)[..., 0] / totals
         return np.argmax(errors <= errors.min(axis=1, keepdims=True) + 1e-12, axis=1)

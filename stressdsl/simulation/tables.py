@@ -21,11 +21,8 @@ def _nested(by_teacher: Mapping[str, Mapping[str, Any]], key: str, name: str) ->
 
 def _errors(run: Run) -> Iterator[Record]:
     for teacher, error in run.error.items():
-        record = {
-            "teacher": teacher,
-            "trials": run.trials[teacher],
-            "representable": run.representable.get(teacher),
-        }
+        record: Record = {"teacher": teacher, "trials": run.trials[teacher]}
+        record["representable"] = run.representable.get(teacher)
         record |= estimate_columns("error", error) | estimate_columns("accuracy", run.accuracy[teacher])
         record |= estimate_columns("unlisted", run.unlisted[teacher])
         for name, stable in (("stable", run.stable), ("chain_stable", run.chain_stable)):
@@ -48,12 +45,8 @@ def _trajectories(run: Run) -> Iterator[Record]:
         for kind, lines in (("pattern", run.trajectories.shares), ("group", run.trajectories.group_shares)):
             for name, line in lines.items():
                 for generation, share in zip(run.trajectories.generations, line, strict=True):
-                    yield {
-                        "kind": kind,
-                        "name": name,
-                        "generation": generation,
-                        **estimate_columns("share", share),
-                    }
+                    point = {"kind": kind, "name": name, "generation": generation}
+                    yield point | estimate_columns("share", share)
 
 
 def _chains(run: Run) -> Iterator[Record]:
@@ -67,12 +60,11 @@ def _predictions(run: Run) -> Iterator[Record]:
     if fit := run.prediction:
         for name, count in fit.counts.items():
             record = {"name": name, "status": fit.status, "observed": fit.observed[name]}
-            record |= estimate_columns("predicted", count) | estimate_columns(
-                "gap_probability", fit.gaps.get(name)
-            )
-            record |= estimate_columns("generations", fit.generations) | estimate_columns(
-                "sse", fit.sse_interval
-            )
+            estimates = {"predicted": count, "gap_probability": fit.gaps.get(name)}
+            for column, one in (
+                estimates | {"generations": fit.generations, "sse": fit.sse_interval}
+            ).items():
+                record |= estimate_columns(column, one)
             record |= attributes(fit, "baseline_sse", "log_likelihood", "fit_p", "chance_best")
             yield record | {"doubts": " | ".join(doubt.kind for doubt in fit.doubts or ())}
 

@@ -6,20 +6,12 @@ from collections import Counter
 
 import numpy as np
 
-from stressdsl.array_types import Floats
 from stressdsl.engine.batches import Rows
 from stressdsl.engine.settings import Chains
 from stressdsl.estimates import Moments
 
 OUTCOME_BYTES = 32_000_000  # for the outcomes that one run keeps, over all its teachers
 MOST_OUTCOMES = 5_000  # kept for one teacher
-_CLASSIFICATIONS = ("nearest", "nearest_otherwise")
-
-
-def nearest_shares(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray, Floats]:
-    """Learners, the patterns they are nearest, and how much each counts."""
-    learners, patterns = pairs.T
-    return learners, patterns, 1 / np.bincount(learners)[learners]
 
 
 class OutcomeTally:
@@ -41,58 +33,46 @@ class OutcomeTally:
             self.counts, self.most_missed = Counter(dict(kept)), self.most_missed + dropped
 
 
-class TrialTally:
-    def __init__(self, patterns: int, teachers: int, stability: float | None):
-        self.error, self.word_errors, self.weights, self.curves = Moments(), Moments(), Moments(), Moments()
-        self.accuracy, self.word_accuracy = Moments(), Moments()
-        self.nearest, self.nearest_otherwise = np.zeros(patterns), np.zeros(patterns)
-        self.unlisted = self.stable = 0
-        self._stability = stability or 0
-        self.reached: Counter[int] = Counter()
-        self.outcomes = OutcomeTally(teachers)
+class Tally:
+    """Counts of a teacher's learners, by generation. An agent counts for its share of its population."""
+
+    def __init__(self, patterns: int, teachers: int, stability: float | None, lineage: Chains):
+        self._stability, self._lineage = stability or 0, lineage
+        self.error, self.outcomes = Moments(), OutcomeTally(teachers)
+        self.nearest, self.nearest_otherwise = np.zeros((2, lineage.generations, patterns))
+        self.unlisted, self.stable = np.zeros((2, lineage.generations))
 
     @property
     def count(self) -> int:
+        """Of trials or chains."""
         return self.error.count
 
     def add(self, rows: Rows) -> None:
-        self.error.add(rows["error"][:, None])
+        generations, population = self._lineage.generations, self._lineage.population
+        self.error.add(rows["error"].reshape(generations, -1, population).mean(axis=2).T)
+        for name in ("nearest", "nearest_otherwise"):
+            learners, patterns = rows[name].T
+            generation = learners // (len(rows["error"]) // generations)
+            shares = 1 / np.bincount(learners)[learners]  # a tie is split
+            np.add.at(getattr(self, name), (generation, patterns), shares / population)
+        unlisted, stable = rows["matched"] == 0, rows["least_accuracy"] >= self._stability
+        self.unlisted += unlisted.reshape(generations, -1).sum(axis=1) / population
+        self.stable += stable.reshape(generations, -1).sum(axis=1) / population
+        self.outcomes.add(rows)
+
+
+class TrialTally(Tally):
+    """A trial is a chain of one generation, of which more is measured."""
+
+    def __init__(self, patterns: int, teachers: int, stability: float | None):
+        super().__init__(patterns, teachers, stability, Chains(generations=1))
+        self.word_errors, self.word_accuracy, self.accuracy = Moments(), Moments(), Moments()
+        self.weights, self.curves = Moments(), Moments()
+        self.reached: Counter[int] = Counter()
+
+    def add(self, rows: Rows) -> None:
+        super().add(rows)
         self.accuracy.add(rows["accuracy"][:, None])
         for name in ("word_errors", "word_accuracy", "weights", "curves"):
             getattr(self, name).add(rows[name])
-        for name in _CLASSIFICATIONS:
-            _, patterns, shares = nearest_shares(rows[name])
-            np.add.at(getattr(self, name), patterns, shares)
-        self.unlisted += int(np.sum(rows["matched"] == 0))
-        self.stable += int(np.sum(rows["least_accuracy"] >= self._stability))
         self.reached.update(rows["reached"][rows["reached"] >= 0].tolist())
-        self.outcomes.add(rows)
-
-
-class ChainTally:
-    """A chain counts once: each agent of a population for its fraction."""
-
-    def __init__(self, patterns: int, teachers: int, chains: Chains, stability: float | None):
-        self.lineage = chains
-        self.error = Moments()
-        self.nearest, self.nearest_otherwise = np.zeros((2, chains.generations, patterns))
-        self.unlisted, self.stable = np.zeros((2, chains.generations))
-        self._stability = stability or 0
-        self.outcomes = OutcomeTally(teachers)
-
-    @property
-    def count(self) -> int:
-        return self.error.count
-
-    def add(self, rows: Rows) -> None:
-        generations, population = self.lineage.generations, self.lineage.population
-        self.error.add(rows["error"].reshape(generations, -1, population).mean(axis=2).T)
-        for name in _CLASSIFICATIONS:
-            learners, patterns, shares = nearest_shares(rows[name])
-            generation = learners // (len(rows["error"]) // generations)
-            np.add.at(getattr(self, name), (generation, patterns), shares / population)
-        self.unlisted += (rows["matched"].reshape(generations, -1) == 0).sum(axis=1) / population
-        self.stable += (rows["least_accuracy"].reshape(generations, -1) >= self._stability).sum(
-            axis=1
-        ) / population
-        self.outcomes.add(rows)

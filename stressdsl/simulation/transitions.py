@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stressdsl.array_types import Floats
+from stressdsl.estimates import batch_sizes
 from stressdsl.stopping import check_stop
 
 _STICKS = 30  # what is left after so many is about e^-30 of a learner
@@ -61,7 +62,6 @@ class TransitionCounts:
 
     def draw_matrices(self, draws: int, random: np.random.Generator, cells_each: int = 0) -> Iterator[Floats]:
         """In stacks small enough to bound memory, if the caller needs `cells_each` for each."""
-        size = max(1, _CHUNK_CELLS // max(self.counts.size, cells_each))
-        for first in range(0, draws, size):
+        for size in batch_sizes(draws, max(self.counts.size, cells_each), _CHUNK_CELLS):
             check_stop()
-            yield matrix_of(self.draw_cells(min(size, draws - first), random))
+            yield matrix_of(self.draw_cells(size, random))

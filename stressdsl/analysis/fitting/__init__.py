@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
-from typing import cast, get_args
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from stressdsl.analysis.fitting.priors import priors_of
 from stressdsl.analysis.fitting.residuals import FittedForm, items_of, misfits
 from stressdsl.analysis.fitting.results import Fit, Fits
 from stressdsl.analysis.fitting.uncertainty import uncertainty
-from stressdsl.analysis.fitting.validation import HOLD_OUT, cross_validation
+from stressdsl.analysis.fitting.validation import HeldOut, cross_validation
 from stressdsl.analysis.listing import has_proportions
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
@@ -39,7 +38,7 @@ def fit(
     sigma: float | str | Mapping[str, float] | None = None,
     mu: float | str | Mapping[str, float] = 0.0,
     prior: str | Path | None = None,
-    spread: str | None = None,
+    spread: Spread | None = None,
     negative: bool = False,
     tests: bool = False,
     predict: str | Path | None = None,
@@ -48,7 +47,7 @@ def fit(
     seed: int = 0,
     tokens: float | None = None,
     folds: int | None = None,
-    hold_out: str | None = None,
+    hold_out: HeldOut | None = None,
     progress: Progress | None = None,
 ) -> Fits:
     """The maximum-likelihood MaxEnt weights for each pattern, or for those named.
@@ -68,12 +67,15 @@ def fit(
         raise StressError("there are no data to fit", hint=hint)
     if folds is None:
         folds = FOLDS if len({model.constraints for model in models}) > 1 else 0
-    _check(tokens, folds, hold_out, spread)
+    if tokens is not None and not 1 <= tokens <= 1e15:
+        raise StressError("the number of tokens must be between 1 and 1e15")
+    if folds < 0 or folds == 1:
+        raise StressError("cross-validation needs at least 2 folds", hint="0 turns it off.")
     if min(seed, restarts) < 0:
         raise StressError("the seed and the number of restarts cannot be negative")
     if not 1e-6 <= temperature <= 1e6 or (temperature != 1 and predict is None):
         raise StressError("the temperature is for `predict`, and must be between 1e-6 and 1e6")
-    priors = priors_of(models, sigma, mu, Path(prior) if prior else None, cast(Spread | None, spread))
+    priors = priors_of(models, sigma, mu, Path(prior) if prior else None, spread)
     new = [new_words(model, str(predict)) if predict else None for model in models]
 
     task, runs = Task(progress, "Fitting", sum(len(model.patterns) for model in models)), []
@@ -93,17 +95,6 @@ def fit(
             task.advance()
         runs.append((model.params, fits))
     return Fits(tuple(runs), seed, tuple(words.summary for words in new if words and words.summary))
-
-
-def _check(tokens: float | None, folds: int, hold_out: str | None, spread: str | None) -> None:
-    if tokens is not None and not 1 <= tokens <= 1e15:
-        raise StressError("the number of tokens must be between 1 and 1e15")
-    if folds < 0 or folds == 1:
-        raise StressError("cross-validation needs at least 2 folds", hint="0 turns it off.")
-    if hold_out not in (None, *HOLD_OUT):
-        raise StressError(f"cross-validation holds out items, words or tokens, not `{hold_out}`")
-    if spread not in (None, *get_args(Spread)):
-        raise StressError(f"the spread of a prior is its sigma or its variance, not `{spread}`")
 
 
 def _data(model: Model, pattern: Pattern, tokens: float | None) -> list[Datum]:

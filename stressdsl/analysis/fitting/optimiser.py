@@ -118,10 +118,8 @@ class Optimiser:
                 value, gradient = value - prior.penalty(weights), gradient - prior.gradient(weights)
             return (likelihood.ceiling - value) / unit, -gradient / unit
 
-        low, high = (
-            np.full(len(start), -np.inf if self._method.negative else 0.0),
-            np.full(len(start), np.inf),
-        )
+        low = np.full(len(start), -np.inf if self._method.negative else 0.0)
+        high = np.full(len(start), np.inf)
         if (dropped := self._method.dropped) is not None:
             low[dropped] = high[dropped] = 0
         start = np.where(likelihood.tells_apart, start, prior.means if prior else 0.0).clip(low, high)

@@ -23,9 +23,7 @@ RAREST, MOST_FORMS = 1e-9, 2_000
 
 
 def form_probabilities(space: Space, word: int, weights: Floats) -> Forms:
-    """The forward algorithm, run for each beginning of a form. The likeliest come first, and the rarest are
-    left out.
-    """
+    """The forward algorithm, run for each beginning of a form. Likeliest first, and without the rarest."""
     lattices = space.lattices
     arcs, start = np.array(lattices.arcs_of(word)), lattices.start(word)
     source, target = lattices.source[arcs] - start, lattices.target[arcs] - start

@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -16,12 +15,12 @@ from stressdsl.analysis.fitting.predictions import form_probabilities
 from stressdsl.analysis.fitting.priors import Prior
 from stressdsl.analysis.fitting.residuals import FittedForm, Item, Misfit
 from stressdsl.analysis.fitting.validation import CrossValidation
+from stressdsl.estimates import NORMAL_QUANTILE
 from stressdsl.language.model import Model
 from stressdsl.prosody.patterns import Forms
 from stressdsl.read_summary import ReadSummary
 from stressdsl.result import ByPattern, Record, Result, Tables, attributes, plain
 
-_Z = NormalDist().inv_cdf(0.975)
 _TABLES = ("weights", "fits", "forms", "misfits", "residuals", "predictions")
 
 
@@ -76,12 +75,11 @@ class Fit(Result):
     @property
     def intervals(self) -> dict[str, tuple[float, float] | None]:
         """Wald's, at 95%."""
-        least = -math.inf if self.negative else 0.0
-        return {
-            name: None if error is None else (max(least, weight - _Z * error), weight + _Z * error)
-            for name, weight in self.weights.items()
-            for error in [self.standard_errors[name]]
-        }
+        least, found = -math.inf if self.negative else 0.0, dict.fromkeys(self.weights)
+        for name, weight in self.weights.items():
+            if (error := self.standard_errors[name]) is not None:
+                found[name] = max(least, weight - NORMAL_QUANTILE * error), weight + NORMAL_QUANTILE * error
+        return found
 
     def status(self, constraint: str) -> str:
         """Why its weight is not to be taken at face value; empty if it is."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -13,13 +14,13 @@ from stressdsl.analysis.fitting.residuals import FittedForm, Item
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
 
-HOLD_OUT = ("items", "words", "tokens")
+HeldOut = Literal["items", "words", "tokens"]
 
 
 @dataclass(frozen=True)
 class CrossValidation:
     folds: int  # fewer than asked for if there is too little data
-    held_out: str  # one of HOLD_OUT
+    held_out: HeldOut
     log_likelihood: float  # of every datum, under the weights fitted without it
 
 
@@ -27,7 +28,7 @@ def cross_validation(
     likelihood: Likelihood,
     method: Method,
     folds: int,
-    hold_out: str | None,
+    hold_out: HeldOut | None,
     forms: Sequence[FittedForm],
     items: Sequence[Item],
 ) -> CrossValidation | None:

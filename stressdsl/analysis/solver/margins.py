@@ -10,6 +10,7 @@ import numpy as np
 
 from stressdsl.analysis.solver.search import OutOfTime, WeightSearch
 from stressdsl.array_types import Array, Floats
+from stressdsl.lattice.lattices import concatenated_ranges
 
 BEAMS = (64, 2_000, 50_000)
 TOLERANCE = 1e-7
@@ -132,9 +133,7 @@ def _radius(search: WeightSearch, weights: Floats) -> tuple[float, bool]:
     for beam in BEAMS:
         nodes, apart, dropped = search.count + goals, -winners, 0.0
         while len(nodes):
-            fans = trellis.first_arc[nodes + 1] - trellis.first_arc[nodes]
-            parent = np.repeat(np.arange(len(nodes)), fans)
-            arcs = np.arange(len(parent)) + (trellis.first_arc[nodes] - np.cumsum(fans) + fans)[parent]
+            parent, arcs = concatenated_ranges(trellis.first_arc[nodes], trellis.first_arc[nodes + 1])
             nodes, apart = trellis.target[arcs], apart[parent] + vectors[trellis.kind[arcs]]
             reach = np.maximum((apart + low[nodes]) ** 2, (apart + high[nodes]) ** 2).sum(axis=1)
             farthest = max(farthest, reach[nodes == trellis.size - 1].max(initial=0))

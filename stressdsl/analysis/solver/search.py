@@ -17,7 +17,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from stressdsl.analysis.solver.ranking import Ranking
+from stressdsl.analysis.solver.ranking import Ranking, ranking_base
 from stressdsl.analysis.solver.simplex import Contradiction, Vertex
 from stressdsl.array_types import Array, Mask, Places
 from stressdsl.engine.settings import EncodedPattern
@@ -69,10 +69,7 @@ class GoalCosts:
 
 
 class WeightSearch:
-    """A goal is a likeliest form of a word.
-
-    Some parse of it must beat every candidate of a less likely form.
-    """
+    """A goal is a word's likeliest form. Some parse of it must beat every candidate of a less likely one."""
 
     def __init__(
         self,
@@ -98,8 +95,8 @@ class WeightSearch:
         self.parse_counts = self.trellis.path_counts()[: self.count]
         self._fronts = Fronts(self.trellis, self.vectors, lambda vectors: unbounded(vectors, self.tick))
         self._failures = np.zeros(self.count)
-        self._base = int(self.vectors.max(initial=0)) * int(lattices.lengths.max()) + 1
-        self._start = Ranking((), self._base) if ranked else Vertex.lowest(self.vectors.shape[1])
+        self.base = ranking_base(self.vectors, lattices)
+        self._start = Ranking((), self.base) if ranked else Vertex.lowest(self.vectors.shape[1])
         self._rivals_met: dict[int, dict[bytes, Array]] = {}
 
     def tick(self) -> None:
@@ -107,10 +104,6 @@ class WeightSearch:
         self.steps += 1
         if self.steps > self.most_steps or time.monotonic() >= self.deadline:
             raise OutOfTime
-
-    def weights_of(self, strata: Sequence[Sequence[int]]) -> Array:
-        """Weights that stand for the constraints ranked in this order."""
-        return Ranking(tuple(map(tuple, strata)), self._base).weights
 
     def costs_under(self, weights: Array) -> GoalCosts:
         by_kind = self.vectors @ weights if weights.dtype == float else exact_product(self.vectors, weights)

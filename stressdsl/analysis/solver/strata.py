@@ -112,6 +112,6 @@ class NecessaryConditions:
     def _follows(self, highers: Collection[int], lower: int) -> bool:
         """From the conditions that are already known."""
         rows = [rows_of([*self.covering, *((lower, higher) for higher in highers)], self._count)]
-        for some, other in self.choices:
-            rows.append(rows_of([(one, other) for one in some], self._count).sum(axis=0))
+        for either, other in self.choices:
+            rows.append(rows_of([(one, other) for one in either], self._count).sum(axis=0))
         return isinstance(Ranking((), 2).satisfying(np.vstack(rows)), Contradiction)

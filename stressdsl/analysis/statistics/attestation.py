@@ -9,18 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stressdsl.analysis.statistics.common import (
-    PatternForms,
-    check_counted,
-    check_resamples,
-    chosen_seed,
-    weighted_forms,
-)
+from stressdsl.analysis.statistics.common import PatternForms, check_counted, seed_for, weighted_forms
 from stressdsl.errors import StressError
+from stressdsl.estimates import batch_sizes
 from stressdsl.prosody.tags import shape_of
 from stressdsl.result import Result, Tables, plain
 
-_CELLS_PER_BATCH = 2_000_000
 _Signature = tuple[tuple[tuple[str, float], ...], ...]
 
 
@@ -101,8 +95,7 @@ def correlates(
 ) -> Correlates:
     """Measure every pattern, and correlate each measure with the counts over the patterns that have one."""
     check_counted(counts, patterns)
-    check_resamples(resamples)
-    seed = chosen_seed(seed)
+    seed = seed_for(resamples, seed)
     if rankings is not None and (missing := [name for name in counts if name not in rankings]):
         raise StressError(f"`{missing[0]}` has no number of rankings", hint="Give 0 if no ranking yields it.")
     lengths = confusability(patterns, rivals)
@@ -171,9 +164,8 @@ def _spearman(xs: Sequence[float], ys: Sequence[float], resamples: int, seed: in
 
     x, y = unit_ranks(xs), unit_ranks(ys)
     rho = float(x @ y)
-    rng, batch = np.random.default_rng(seed), max(1, _CELLS_PER_BATCH // len(x))
-    as_extreme = 0
-    for done in range(0, resamples, batch):
-        shuffled = rng.permuted(np.tile(x, (min(batch, resamples - done), 1)), axis=1)
+    rng, as_extreme = np.random.default_rng(seed), 0
+    for size in batch_sizes(resamples, len(x)):
+        shuffled = rng.permuted(np.tile(x, (size, 1)), axis=1)
         as_extreme += int((abs(shuffled @ y) >= abs(rho) - 1e-9).sum())
     return Correlation(rho, (as_extreme + 1) / (resamples + 1), len(x))

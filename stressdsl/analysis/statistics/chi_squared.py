@@ -9,14 +9,14 @@ from itertools import product
 
 import numpy as np
 
-from stressdsl.analysis.statistics.common import check_amounts, check_resamples, chosen_seed
+from stressdsl.analysis.statistics.common import check_amounts, seed_for
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError, suggest
+from stressdsl.estimates import batch_sizes
 from stressdsl.result import Result, Tables
 
 SMALL_EXPECTED = 5
 _MAX_SIMULATED_TOTAL = 1_000_000
-_CELLS_PER_BATCH = 2_000_000
 _MEMBER = re.compile(r"(.+?)\(([^()]*)\)")
 
 CrossTable = Mapping[str, Mapping[str, float]]
@@ -112,9 +112,7 @@ def independence_test(table: CrossTable, *, resamples: int = 10_000, seed: int |
     observed = np.array([[table[row][column] for column in columns] for row in rows], dtype=float)
     row_totals, column_totals = observed.sum(axis=1), observed.sum(axis=0)
     expected = np.outer(row_totals, column_totals) / observed.sum()
-    left_out = [row for row in table if row not in rows] + [
-        each for each in all_columns if each not in columns
-    ]
+    left_out = [one for one in table if one not in rows] + [one for one in all_columns if one not in columns]
 
     def draw(rng: np.random.Generator, size: int) -> Floats:
         return random_table.rvs(
@@ -164,8 +162,7 @@ def _test(
 ) -> ChiSquared:
     from scipy.stats import chi2
 
-    check_resamples(resamples)
-    seed = chosen_seed(seed)
+    seed = seed_for(resamples, seed)
 
     def statistic(tables: Floats) -> Floats:
         return ((tables - expected) ** 2 / expected).sum(axis=(-2, -1))
@@ -178,11 +175,9 @@ def _test(
     found = float(statistic(observed))
     simulated_p = None
     if (observed == observed.round()).all() and observed.sum() <= _MAX_SIMULATED_TOTAL:
-        rng, batch = np.random.default_rng(seed), max(1, _CELLS_PER_BATCH // observed.size)
-        as_extreme = sum(
-            int((statistic(draw(rng, min(batch, resamples - done))) >= found * (1 - 1e-9)).sum())
-            for done in range(0, resamples, batch)
-        )
+        rng = np.random.default_rng(seed)
+        drawn = (statistic(draw(rng, size)) for size in batch_sizes(resamples, observed.size))
+        as_extreme = sum(int((one >= found * (1 - 1e-9)).sum()) for one in drawn)
         simulated_p = (as_extreme + 1) / (resamples + 1)
     return ChiSquared(
         statistic=found,

@@ -25,15 +25,13 @@ def percentile_estimate(value: float, draws: Floats) -> Estimate:
     return Estimate(float(value), float(low), float(high))
 
 
-def chosen_seed(seed: int | None) -> int:
+def seed_for(resamples: int, seed: int | None) -> int:
+    """Checks both, and draws a seed if none is given."""
+    if not 1 <= resamples <= MAX_RESAMPLES:
+        raise StressError(f"the number of resamples must be from 1 to {MAX_RESAMPLES:,}, not {resamples:,}")
     if seed is not None and seed < 0:
         raise StressError(f"a seed cannot be negative, but this one is {seed}")
     return secrets.randbelow(2**32) if seed is None else seed
-
-
-def check_resamples(resamples: int) -> None:
-    if not 1 <= resamples <= MAX_RESAMPLES:
-        raise StressError(f"the number of resamples must be from 1 to {MAX_RESAMPLES:,}, not {resamples:,}")
 
 
 def check_amounts(amounts: Mapping[str, float], what: str = "count") -> None:

@@ -14,14 +14,13 @@ import numpy as np
 from stressdsl.analysis.statistics.common import (
     PatternForms,
     check_counted,
-    check_resamples,
-    chosen_seed,
     percentile_estimate,
+    seed_for,
     weighted_forms,
 )
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
-from stressdsl.estimates import Estimate, estimate_columns
+from stressdsl.estimates import Estimate, batch_sizes, estimate_columns
 from stressdsl.prosody.tags import shape_of
 from stressdsl.result import Record, Result, Tables, attributes
 
@@ -30,7 +29,6 @@ RIGHT = ("0#", "1#", "00#", "01#", "10#", "11#")
 NGRAMS = LEFT + RIGHT
 MAX_LANGUAGES = 10**9
 _ROUNDING = 1e-12
-_CELLS_PER_BATCH = 2_000_000
 
 Pairing = Literal["mirror", "same"]
 
@@ -89,11 +87,8 @@ class EdgeStatistics(Result):
         for name, tests in self.distributions.items():
             for ngram, one in getattr(tests, kind).items():
                 lead = {"distribution": name, "ngram": ngram} | attributes(one, "share", "baseline")
-                yield (
-                    lead
-                    | estimate_columns("difference", one.difference)
-                    | attributes(one, "p", "significant")
-                )
+                difference = estimate_columns("difference", one.difference)
+                yield lead | difference | attributes(one, "p", "significant")
 
     def tables(self) -> Tables:
         return {kind: partial(self._comparisons, kind) for kind in ("against_chance", "left_against_right")}
@@ -133,8 +128,7 @@ def edge_statistics(
     Bonferroni divisor (default: the comparisons made). `pairing` sets #10 against 01# (mirror) or 10# (same).
     """
     check_counted(counts, patterns)
-    check_resamples(resamples)
-    seed = chosen_seed(seed)
+    seed = seed_for(resamples, seed)
     attested = sorted(name for name, count in counts.items() if count > 0)
     distributions = distributions or length_distributions(patterns[attested[0]])
     if pairing not in ("mirror", "same"):
@@ -191,11 +185,8 @@ def _bootstrap(profiles: Floats, weights: Floats, resamples: int, seed: int) -> 
     """Mean profiles: of the languages themselves in row 0, then of each resample."""
     rng = np.random.default_rng(seed)
     size, shares = round(weights.sum()), weights / weights.sum()
-    batch = max(1, _CELLS_PER_BATCH // len(weights))
-    means = [shares[None] @ profiles]
-    for done in range(0, resamples, batch):
-        means.append(rng.multinomial(size, shares, min(batch, resamples - done)) @ profiles / size)
-    return np.concatenate(means)
+    drawn = (rng.multinomial(size, shares, batch) for batch in batch_sizes(resamples, len(weights)))
+    return np.concatenate([shares[None] @ profiles, *(counts @ profiles / size for counts in drawn)])
 
 
 def _edge_tests(means: Floats, pairs: Mapping[str, str], criterion: float) -> EdgeTests:

@@ -13,17 +13,16 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from stressdsl.analysis.statistics.common import check_resamples, chosen_seed, percentile_estimate
+from stressdsl.analysis.statistics.common import percentile_estimate, seed_for
 from stressdsl.analysis.statistics.divisions import Division, by_descent
 from stressdsl.errors import StressError
-from stressdsl.estimates import Estimate, estimate_columns
+from stressdsl.estimates import Estimate, batch_sizes, estimate_columns
 from stressdsl.formats.language_sample.languages import LanguageSample
 from stressdsl.result import Result, Tables
 
 Method = Literal["uniform", "biased", "biased-replace"]
 
 MAX_DRAWN_COUNTS = 50_000_000
-_CELLS_PER_BATCH = 2_000_000
 _LARGEST_SHOWN = 5
 
 
@@ -82,8 +81,7 @@ def resample(
     keeps the sizes of the classes but deals them out afresh, one to each; `biased-replace` draws a class for
     each size independently. `order` is a claim to check, most common value first (default: as observed).
     """
-    check_resamples(resamples)
-    seed = chosen_seed(seed)
+    seed = seed_for(resamples, seed)
     if method not in get_args(Method):
         raise StressError(
             f"there is no resampling method `{method}`", hint=f"Use {', '.join(get_args(Method))}."
@@ -127,9 +125,7 @@ def _draw(division: Division, method: Method, resamples: int, rng: np.random.Gen
     kinds, members = np.unique(division.shares, axis=0, return_counts=True)
     starts = np.cumsum(members) - members
     counts = np.zeros((resamples, kinds.shape[1]), dtype=np.int64)
-    batch = max(1, _CELLS_PER_BATCH // len(sizes))
-    for done in range(0, resamples, batch):
-        rows = counts[done : done + batch]
+    for rows in np.split(counts, np.cumsum(batch_sizes(resamples, len(sizes)))[:-1]):
         dealt = np.tile(sizes, (len(rows), 1))
         if method == "biased":
             quotas = np.add.reduceat(rng.permuted(dealt, axis=1), starts, axis=1)

@@ -59,12 +59,10 @@ def typology(
     found: dict[tuple[Winner, ...], list[Witness]] = {}
     runs = []
     for number, model in enumerate(models):
-        search = (Ranked if framework == "ot" else Weighted)(model.space, model.learner.fixed_rankings)
-        tests = [
-            (obeys_one_of(model, text), wanted)
-            for text, wanted in ((obeying, True), (violating, False))
-            if text
-        ]
+        fixed = model.learner.fixed_rankings
+        search = (Ranked if framework == "ot" else Weighted)(model.space, fixed)
+        properties = (obeying, True), (violating, False)
+        tests = [(obeys_one_of(model, text), wanted) for text, wanted in properties if text]
         languages = [
             (winners, analysis)
             for winners, analysis in _languages(search, number, ties, task.advance)
@@ -73,11 +71,7 @@ def typology(
         for winners, analysis in languages:
             found.setdefault(winners, []).append(analysis)
         contenders = {word: len(search.contenders(place)) for place, word in enumerate(words)}
-        runs.append(
-            TypologyRun(
-                model.params, model.constraints, contenders, len(languages), model.learner.fixed_rankings
-            )
-        )
+        runs.append(TypologyRun(model.params, model.constraints, contenders, len(languages), fixed))
     patterns = [pattern for run in study.runs for pattern in run.patterns]
     named = _named(words, found, patterns)
     generated = {name for language in named for name in language.patterns}

@@ -11,6 +11,8 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from stressdsl import limits
+from stressdsl.analysis.solver.ranking import ranking_base, ranking_weights
+from stressdsl.analysis.solver.search import rows_of
 from stressdsl.analysis.solver.simplex import Vertex
 from stressdsl.analysis.typology.bit_sets import packed
 from stressdsl.analysis.typology.rankings import BitTableau, Ercs, consistent_with
@@ -125,11 +127,7 @@ class Ranked(Framework[Ercs]):
             yield winner, grammars if len(winners) == 1 else grammars.basis(self.alone(word, winner))
 
     def weights(self, grammars: Ercs) -> Array:
-        base = int(self.vectors.max(initial=0)) * int(self.space.lattices.lengths.max()) + 1
-        weights = np.zeros(self.constraints, object)
-        for height, constraint in enumerate(reversed([c for s in grammars.strata() for c in s])):
-            weights[constraint] = base**height
-        return weights
+        return ranking_weights(grammars.strata(), ranking_base(self.vectors, self.space.lattices))
 
 
 class Weighted(Framework[tuple[Vertex, tuple[int, ...]]]):
@@ -145,8 +143,7 @@ class Weighted(Framework[tuple[Vertex, tuple[int, ...]]]):
     @cached_property
     def _fixed_rows(self) -> Array:
         """The higher of each pair must outweigh the lower, as a loser must cost more than a winner."""
-        unit = np.eye(self.constraints, dtype=np.int64)
-        return unit[[higher for higher, _ in self.fixed]] - unit[[lower for _, lower in self.fixed]]
+        return rows_of(self.fixed, self.constraints)
 
     def _all_grammars(self) -> tuple[Vertex, tuple[int, ...]]:
         vertex = Vertex.lowest(self.constraints, floor=1).satisfying(self._fixed_rows)

@@ -39,9 +39,8 @@ class Witness:
         if self.conditions is None:
             return plain(attributes(self, "run", "weights"))
         conditions = [{"above": list(one.above), "below": list(one.below)} for one in self.conditions]
-        return {"run": self.run, "conditions": conditions} | plain(
-            attributes(self, "ranking", "ranking_count")
-        )
+        ranking = plain(attributes(self, "ranking", "ranking_count"))
+        return {"run": self.run, "conditions": conditions} | ranking
 
 
 @dataclass(frozen=True)
@@ -65,14 +64,9 @@ class FactorialLanguage:
 
     def to_json(self) -> dict[str, Any]:
         parses = {word: winner.parses for word, winner in self.winners.items()}
-        content = {
-            "name": self.name,
-            "forms": self.forms,
-            "parses": parses,
-            "ties": self.has_ties,
-            "patterns": self.patterns,
-        }
-        return plain(content) | {"analyses": [witness.to_json() for witness in self.analyses]}
+        content = attributes(self, "name", "forms") | {"parses": parses, "ties": self.has_ties}
+        analyses = [witness.to_json() for witness in self.analyses]
+        return plain(content | {"patterns": self.patterns}) | {"analyses": analyses}
 
 
 @dataclass(frozen=True)
@@ -120,16 +114,11 @@ class Typology(Result):
     def _languages(self) -> Iterator[Record]:
         """`number` tells apart the languages that share their overt forms, and so their name."""
         for number, one in enumerate(self.languages, 1):
-            record = {
-                "number": number,
-                "language": one.name,
-                "patterns": " | ".join(one.patterns),
-                "ties": one.has_ties,
-            }
-            forms = {word: " ~ ".join(tied) for word, tied in one.forms.items()}
-            yield record | {
-                f"form of {word}" if word in record else word: form for word, form in forms.items()
-            }
+            record = {"number": number, "language": one.name, "patterns": " | ".join(one.patterns)}
+            record["ties"] = one.has_ties
+            for word, tied in one.forms.items():
+                record[f"form of {word}" if word in record else word] = " ~ ".join(tied)
+            yield record
 
     def _forms(self) -> Iterator[Record]:
         for number, one in enumerate(self.languages, 1):

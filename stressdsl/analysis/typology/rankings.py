@@ -40,10 +40,7 @@ class Ercs:
 
     @classmethod
     def of_winner(cls, vectors: Array, winner: int) -> Ercs:
-        """A basis, reduced a few conditions at a time so that the sets stay narrow.
-
-        The strongest go first.
-        """
+        """A basis, reduced a few conditions at a time, strongest first, so that the sets stay narrow."""
         better, worse = vectors > vectors[winner], vectors < vectors[winner]
         order = np.argsort(better.sum(axis=1), kind="stable")
         ercs = list(zip(bit_sets(better[order]), bit_sets(worse[order]), strict=True))

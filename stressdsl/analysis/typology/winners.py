@@ -37,13 +37,15 @@ class BestCandidates:
         spelled = islice(forms_of(self._space.lattices, self._word, self._paths.arcs), most)
         return [self._space.decode(self._word, labels) for labels in spelled]
 
+    def parses(self, most: int) -> tuple[str, ...]:
+        return tuple(self._space.parse(self._word, path) for path in islice(self._paths, most))
+
     def winner(self) -> Winner:
-        space = self._space
         forms = self.forms(limits.TIED_FORMS + 1)
         if len(forms) > limits.TIED_FORMS:
             raise StressError(
-                f"more than {limits.TIED_FORMS:,} forms of {space.words[self._word]} tie in one language",
+                f"more than {limits.TIED_FORMS:,} forms of {self._space.words[self._word]} tie in "
+                "one language",
                 hint="Add constraints that tell them apart, or use shorter words.",
             )
-        parses = (space.parse(self._word, path) for path in islice(self._paths, PARSES_KEPT))
-        return Winner(tuple(forms), tuple(parses), self._paths.count)
+        return Winner(tuple(forms), self.parses(PARSES_KEPT), self._paths.count)

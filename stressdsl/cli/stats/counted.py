@@ -10,6 +10,7 @@ import click
 from stressdsl.analysis import statistics
 from stressdsl.analysis.statistics.chi_squared import families
 from stressdsl.cli.options import (
+    check_picture,
     file_argument,
     force_option,
     json_option,
@@ -18,7 +19,7 @@ from stressdsl.cli.options import (
     present,
     set_option,
 )
-from stressdsl.cli.stats.presenting import check_plot, draw, plot_option, resamples_option, seed_option
+from stressdsl.cli.stats.presenting import draw, plot_option, resamples_option, seed_option
 from stressdsl.errors import StressError
 from stressdsl.language.model import Model
 from stressdsl.report.views import statistics as report
@@ -57,7 +58,7 @@ def edges(
 
     Each pattern of FILE is weighted by its observed count.
     """
-    check_plot(plot, force)
+    check_picture(plot, force)
     observed = _observed(load_model(file, overrides))
     distributions = {"own": observed.frequencies} if own_frequencies else None
     result = statistics.edge_statistics(observed.patterns, observed.counts, distributions, **options)

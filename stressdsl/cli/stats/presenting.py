@@ -7,10 +7,6 @@ from typing import Any
 
 import click
 
-from stressdsl.cli.options import (
-    refuse_to_replace,
-)
-from stressdsl.errors import StressError
 from stressdsl.files import whole_file
 
 seed_option = click.option("--seed", type=int, help="Drawn and reported if not given.")
@@ -20,12 +16,6 @@ resamples_option = click.option(
 plot_option = click.option(
     "--plot", type=click.Path(path_type=Path), help="Draw the figure to this .png, .svg or .pdf file."
 )
-
-
-def check_plot(plot: Path | None, force: bool) -> None:
-    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise StressError(f"cannot draw to {plot}", hint="End the name in .png, .svg or .pdf.")
-    refuse_to_replace([plot] if plot else [], force)
 
 
 def draw(result: Any, plot: Path | None) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -12,55 +12,53 @@ import click
 from stressdsl.analysis import statistics
 from stressdsl.analysis.statistics.divisions import DEFAULT_RADIUS_KM
 from stressdsl.cli.options import (
+    Command,
+    check_picture,
     force_option,
     json_option,
     present,
     print_json,
     say_how_read,
 )
-from stressdsl.cli.stats.presenting import check_plot, draw, plot_option, resamples_option, seed_option
+from stressdsl.cli.stats.presenting import draw, plot_option, resamples_option, seed_option
 from stressdsl.errors import StressError
 from stressdsl.formats.language_sample import read_language_sample
 from stressdsl.report.views import statistics as report
 
+_SAMPLE_OPTIONS = [
+    click.argument("sample", type=click.Path(path_type=Path)),
+    click.option("--feature", help="The CLDF parameter (14A) or the table's column to count."),
+    click.option(
+        "--as",
+        "names",
+        multiple=True,
+        metavar="VALUE=PATTERN",
+        help="Count only these values, under these names.",
+    ),
+    click.option(
+        "--by",
+        type=click.Choice(["descent", "area", "points"]),
+        default="descent",
+        show_default=True,
+        help="Genetic classes, named areas, or random points on the globe.",
+    ),
+    click.option(
+        "--classification", metavar="COLUMN,...", help="The columns that classify a language, family first."
+    ),
+    click.option("--sheet", help="The sheet of a workbook that has several."),
+    click.option("--skip", is_flag=True, help="Leave out rows that cannot be read, and list them."),
+    click.option("--area", metavar="COLUMN", help="The column of areas."),
+    click.option(
+        "--radius",
+        type=float,
+        metavar="KM",
+        help=f"How far a point may be from its language, or inf.  [default: {DEFAULT_RADIUS_KM:g}]",
+    ),
+]
 
-def sample_options(function: Callable[..., None]) -> Callable[..., None]:
-    for decorate in reversed(
-        [
-            click.argument("sample", type=click.Path(path_type=Path)),
-            click.option("--feature", help="The CLDF parameter (14A) or the table's column to count."),
-            click.option(
-                "--as",
-                "names",
-                multiple=True,
-                metavar="VALUE=PATTERN",
-                help="Count only these values, under these names.",
-            ),
-            click.option(
-                "--by",
-                type=click.Choice(["descent", "area", "points"]),
-                default="descent",
-                show_default=True,
-                help="Genetic classes, named areas, or random points on the globe.",
-            ),
-            click.option(
-                "--classification",
-                metavar="COLUMN,...",
-                help="The columns that classify a language, family first.",
-            ),
-            click.option("--sheet", help="The sheet of a workbook that has several."),
-            click.option("--skip", is_flag=True, help="Leave out rows that cannot be read, and list them."),
-            click.option("--area", metavar="COLUMN", help="The column of areas."),
-            click.option(
-                "--radius",
-                type=float,
-                metavar="KM",
-                help=f"How far a point may be from its language, or inf.  [default: {DEFAULT_RADIUS_KM:g}]",
-            ),
-        ]
-    ):
-        function = decorate(function)
-    return function
+
+def sample_options(command: Command) -> Command:
+    return reduce(lambda decorated, option: option(decorated), reversed(_SAMPLE_OPTIONS), command)
 
 
 @click.command()
@@ -98,7 +96,7 @@ def resample(
 
     SAMPLE is a CLDF data set, or a table with a row per language.
     """
-    check_plot(plot, force)
+    check_picture(plot, force)
     sample, divisions = _divided(depths, **reading)
     claimed = [value.strip() for value in order.split(">")] if order else None
     result = statistics.resample(

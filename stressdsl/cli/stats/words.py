@@ -9,6 +9,7 @@ import click
 
 from stressdsl.analysis import statistics
 from stressdsl.cli.options import (
+    check_picture,
     force_option,
     json_option,
     load_model,
@@ -16,7 +17,7 @@ from stressdsl.cli.options import (
     say_how_read,
     set_option,
 )
-from stressdsl.cli.stats.presenting import check_plot, draw, plot_option
+from stressdsl.cli.stats.presenting import draw, plot_option
 from stressdsl.language.loading import read_words
 from stressdsl.language.modules import is_stress_file
 from stressdsl.report.views import statistics as report
@@ -46,7 +47,7 @@ def lengths(
     WORDS is a table of words, a table with the columns `syllables` and `count`, or a .stress file.
     --set takes the settings of `table`.
     """
-    check_plot(plot, force)
+    check_picture(plot, force)
     bounds = re.fullmatch(r"\s*(\d{1,4})\s*(?:\.\.|-)\s*(\d{1,4})\s*", syllables or "")
     if syllables is not None and not bounds:
         raise click.BadParameter(f"write a range such as 2..8, not `{syllables}`", param_hint="--syllables")

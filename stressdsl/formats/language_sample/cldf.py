@@ -8,14 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from stressdsl.errors import StressError, suggest
+from stressdsl.errors import StressError, missing_extra, suggest
 from stressdsl.formats.language_sample.languages import LanguageSample
-from stressdsl.formats.language_sample.records import (
-    LanguageRecord,
-    SampleColumns,
-    key_of,
-    text_of,
-)
+from stressdsl.formats.language_sample.records import LanguageRecord, SampleColumns, key_of, text_of
 from stressdsl.formats.refusals import BadRow
 from stressdsl.read_summary import ReadSummary
 
@@ -29,9 +24,7 @@ def read_cldf(
     try:
         from pycldf import Dataset
     except ImportError:
-        raise StressError(
-            "reading CLDF needs pycldf", hint='In your clone, run: pip install ".[cldf]"'
-        ) from None
+        raise missing_extra("reading CLDF needs pycldf", "cldf") from None
     try:
         _check_local(path)
         return _cldf_sample(path, Dataset.from_metadata(path), feature, classification, area)
@@ -127,8 +120,8 @@ def _parameter(titles: Mapping[str, str], feature: str | None) -> str:
     ]
     if len(matches) == 1:
         return matches[0]
-    some = "; ".join(f"{id_} {title}".strip() for id_, title in list(titles.items())[:8])
-    listing = f"The data set has {len(titles)}: {some}{'; ...' if len(titles) > 8 else '.'}"
+    first = "; ".join(f"{id_} {title}".strip() for id_, title in list(titles.items())[:8])
+    listing = f"The data set has {len(titles)}: {first}{'; ...' if len(titles) > 8 else '.'}"
     if feature is None:
         raise StressError("name the feature to count", hint=listing)
     raise StressError(

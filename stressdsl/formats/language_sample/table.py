@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from stressdsl.formats.delimited import Table, check_width, split_table
+from stressdsl.formats.delimited import check_width
 from stressdsl.formats.language_sample.languages import Language, LanguageSample
 from stressdsl.formats.language_sample.records import (
     HEADINGS,
@@ -23,7 +23,7 @@ from stressdsl.formats.language_sample.records import (
     text_of,
 )
 from stressdsl.formats.refusals import BadRow, BadRows
-from stressdsl.formats.table_file import open_table
+from stressdsl.formats.table_file import as_table, open_table
 from stressdsl.read_summary import LeftOut, ReadSummary
 
 _TITLE_ROWS = 50
@@ -37,14 +37,9 @@ def read_table(
     sheet: str | None,
     skip: bool,
 ) -> LanguageSample:
-    opened = open_table(path, sheet, 'Add --sheet "{}"')
-    table = opened if isinstance(opened, Table) else split_table(opened)
-    known = {
-        *chain(*HEADINGS.values()),
-        *RANKS,
-        *LINEAGES,
-        *map(key_of, [feature or "", area or "", *classification]),
-    }
+    table = as_table(open_table(path, sheet, 'Add --sheet "{}"'))
+    named = map(key_of, [feature or "", area or "", *classification])
+    known = {*chain(*HEADINGS.values()), *RANKS, *LINEAGES, *named}
     top = max(
         table.rows[:_TITLE_ROWS], key=lambda row: len({key_of(cell) for cell in row.cells} & known - {""})
     )

@@ -10,6 +10,8 @@ from stressdsl.analysis.explanations import marks as marking
 from stressdsl.errors import StressError
 from stressdsl.language.model import Grammar, Model, Pattern
 from stressdsl.language.printing import grammar_body
+from stressdsl.language.writing import quote_name
+from stressdsl.phrases import some
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.tags import shape_of
 from stressdsl.repl.commands.shell import run_command
@@ -17,7 +19,7 @@ from stressdsl.repl.entries import split, unquoted
 from stressdsl.repl.session import Session, misused
 from stressdsl.report.views import explanations
 from stressdsl.report.views.tableaux import notation_for, patterns_view, tableau_view
-from stressdsl.report.wording import counted, some
+from stressdsl.report.wording import counted
 
 TOP_ROWS = 10
 _FOR_PAPERS = ("--format", "--out", "--candidate", "--comparative", "--syllables", "--help")
@@ -45,15 +47,8 @@ def tableau(session: Session, text: str) -> None:
     model, notation, word = session.model, session.notation, unquoted(arguments[0])
     if any(option.startswith(_FOR_PAPERS) for option in arguments):
         given = (f"--{one}" if one in ("top", "accents") else one for one in arguments[1:])
-        run_command(
-            "tableau",
-            [],
-            session,
-            " ".join(given),
-            word,
-            "--grammar",
-            grammar_body(grammar, model.constraints),
-        )
+        body = grammar_body(grammar, list(map(quote_name, model.constraints)))
+        run_command("tableau", [], session, " ".join(given), word, "--grammar", body)
         return
     top: int | None = TOP_ROWS
     form = None
@@ -80,11 +75,8 @@ def tableau(session: Session, text: str) -> None:
 
 def marks(session: Session, text: str) -> None:
     arguments = split(text, " ")
-    word = (
-        arguments.pop()
-        if arguments[1:] and _PARSE.fullmatch(arguments[-2]) and shape_of(arguments[-1]).isalpha()
-        else None
-    )
+    has_word = arguments[1:] and _PARSE.fullmatch(arguments[-2]) and shape_of(arguments[-1]).isalpha()
+    word = arguments.pop() if has_word else None
     if not arguments or not _PARSE.fullmatch(arguments[-1]):
         raise misused("marks")
     *names, parse = arguments

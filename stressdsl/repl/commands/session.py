@@ -12,6 +12,7 @@ from stressdsl.errors import StressError, printable, suggest
 from stressdsl.language.modules import locate
 from stressdsl.language.syntax import parse, source_of
 from stressdsl.language.writing import quote_name
+from stressdsl.phrases import quoted, some
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.writing import ConstraintWriter
 from stressdsl.repl import files
@@ -22,7 +23,6 @@ from stressdsl.repl.session import Session, misused, overview
 from stressdsl.report.document import Columns
 from stressdsl.report.terminal import show_diagnostics
 from stressdsl.report.views.explanations import fine_percent
-from stressdsl.report.wording import some
 
 WORDS_SHOWN = 40
 
@@ -103,8 +103,7 @@ def undo(session: Session, text: str) -> None:
         raise misused("undo")
     if not session.history:
         raise StressError("there is nothing to undo")
-    entry = session.undo()
-    session.say(f"Undid `{entry if len(entry) <= 60 else entry[:59] + '…'}`.", "muted")
+    session.say(f"Undid {quoted(session.undo())}.", "muted")
 
 
 def load(session: Session, text: str) -> None:

@@ -11,9 +11,9 @@ from importlib import import_module
 import click
 
 from stressdsl.errors import StressError
+from stressdsl.phrases import some
 from stressdsl.repl.entries import split, unquoted
 from stressdsl.repl.session import Session
-from stressdsl.report.wording import some
 
 
 def import_whole(modules: Iterable[str]) -> None:

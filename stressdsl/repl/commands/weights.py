@@ -15,9 +15,9 @@ from stressdsl import limits
 from stressdsl.analysis.explanations import competition
 from stressdsl.errors import StressError
 from stressdsl.language.model import Grammar, Model, Pattern
-from stressdsl.language.resolver import Resolver
+from stressdsl.language.printing import grammar_body
 from stressdsl.language.scopes import select
-from stressdsl.language.writing import braced, number_text, quote_name
+from stressdsl.language.writing import quote_name
 from stressdsl.progress import Task
 from stressdsl.repl.changes import dropped, stated
 from stressdsl.repl.commands.explore import with_grammar
@@ -106,18 +106,13 @@ def _weights_now(session: Session) -> Sequence[float]:
 
 def _adopt(session: Session, grammar: Grammar, lesson: tuple[str, int] | None = None) -> None:
     before = session.state
-    change = stated(before, Document(f"grammar {CURRENT} = {_body(before.resolver, grammar)}"))
+    names = [reference("constraint", declared, before.resolver) for declared in before.resolver.con]
+    rounded = replace(
+        grammar, strata=tuple(tuple(round(value, 12) for value in one) for one in grammar.strata)
+    )
+    change = stated(before, Document(f"grammar {CURRENT} = {grammar_body(rounded, names)}"))
     session.apply(replace(change, state=replace(change.state, lesson=lesson or before.lesson)))
     show_changed_winners(session, before)
-
-
-def _body(resolver: Resolver, grammar: Grammar) -> str:
-    names = [reference("constraint", declared, resolver) for declared in resolver.con]
-    strata = [list(zip(names, stratum, strict=True)) for stratum in grammar.strata]
-    if not grammar.ranked:
-        return braced(f"{name}: {number_text(round(value, 12))}" for name, value in strata[0])
-    members = [[name for name, value in stratum if value] for stratum in strata]
-    return " >> ".join(stratum[0] if len(stratum) == 1 else braced(stratum) for stratum in members)
 
 
 def learn(session: Session, text: str) -> None:

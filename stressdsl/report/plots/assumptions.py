@@ -28,11 +28,8 @@ def sensitivity(source: Run | Results, *, patterns: Names = None) -> PaperFigure
     known = dict.fromkeys(name for rows in reversed(panels.values()) for name in rows[0])
     names, cut = at_most(chosen(run, patterns, known), charts.LINES_IN_A_PANEL)
     changes = [label(name, 26, 2) for name in ("as given", *(one.change for one in run.sensitivity))]
-    notes = [
-        "Bars are 95% intervals. Upright lines mark the values as given.",
-        *cut,
-        *marks_explained([run], names),
-    ]
+    method = "Bars are 95% intervals. Upright lines mark the values as given."
+    notes = [method, *cut, *marks_explained([run], names)]
     pitch = max(0.3, 0.055 * len(names))
     figure = new_figure(
         pitch * len(changes) + 0.7, titled(run, "With each assumption changed"), notes, WIDTH + 1.5

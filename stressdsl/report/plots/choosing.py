@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from difflib import get_close_matches
 
-from stressdsl.errors import StressError
+from stressdsl.errors import StressError, suggest
 from stressdsl.simulation.results import Results, Run
 
 Names = str | Sequence[str] | None
@@ -30,8 +29,7 @@ def chosen(run: Run, wanted: Names, among: Collection[str], kind: str = "pattern
             one for one in among if one == name.replace(" ", "") or one.startswith(name + "(")
         ]
         if not members:
-            close = get_close_matches(name, list(among), 1)
-            hint = f"Did you mean `{close[0]}`?" if close else f"It has: {', '.join(among) or 'none'}."
+            hint = suggest(name, among) or f"It has: {', '.join(among) or 'none'}."
             raise StressError(f"this plot has no {kind} `{name}`", hint=hint)
         found += members
     if not found:

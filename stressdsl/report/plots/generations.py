@@ -17,8 +17,7 @@ from stressdsl.report.plots.choosing import Names, at_most, chosen, run_of, titl
 from stressdsl.report.plots.matrices import history_of
 from stressdsl.report.plots.registry import plot
 from stressdsl.report.plots.style import GREY, INK, PALE, PaperFigure
-from stressdsl.report.views.remarks import marked, marks_explained
-from stressdsl.report.wording import interval, with_interval
+from stressdsl.report.views.remarks import marked, marks_explained, predicted_text, squared_error_text
 from stressdsl.simulation import iterated
 from stressdsl.simulation.results import Results, Run, Trajectories
 
@@ -59,22 +58,26 @@ def trajectories(
     method = "Powers of the transition matrix, with 95% bands."
     fit = run.prediction if run.settings.get("predict") != "chains" else None
     fitted = fit.generations if fit and fit.status == "determined" else None
-    figure = charts.line_chart(
-        charts.in_panels(lines),
-        titled(run, "Shares over generations"),
-        [f"{method} The dotted upright marks the fitted generation." if fitted else method, *notes],
-        "generation",
-        "share of those shown" if renormalise else "share",
-    )
+    method += " The dotted upright marks the fitted generation." if fitted else ""
+    figure = _shares_chart(lines, titled(run, "Shares over generations"), [method, *notes], renormalise)
     axes, last = figure.axes[0], course.generations[-1]
     axes.set_xscale("symlog", linthresh=1, linscale=0.4)
-    axes.set(xlim=(0, last), ylim=(0, min(axes.get_ylim()[1], 1.02)))
+    axes.set_xlim(0, last)
     axes.xaxis.set_major_locator(FixedLocator([0, *(10**n for n in range(len(str(last))))]))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(charts.PLAIN_NUMBERS)
     if fitted:
         for panel in figure.axes:
             panel.axvline(fitted.value, color=GREY, linewidth=0.8, linestyle=":", clip_on=False)
+    return figure
+
+
+def _shares_chart(
+    lines: Sequence[charts.Line], title: str, notes: Sequence[str], renormalised: bool
+) -> PaperFigure:
+    ylabel = "share of those shown" if renormalised else "share"
+    figure = charts.line_chart(charts.in_panels(lines), title, notes, "generation", ylabel)
+    figure.axes[0].set_ylim(0, min(figure.axes[0].get_ylim()[1], 1.02))
     return figure
 
 
@@ -124,15 +127,8 @@ def chains(
         for number, name in enumerate(members)
     ]
     origin = starts[0] if len(starts) == 1 else f"each of {len(starts):,} teachers"
-    figure = charts.line_chart(
-        charts.in_panels(lines),
-        titled(run, "Shares in direct chains"),
-        [f"Chains: {history.count:,} from {origin}, with 95% bands.", *notes],
-        "generation",
-        "share of those shown" if renormalise else "share",
-    )
-    figure.axes[0].set_ylim(0, min(figure.axes[0].get_ylim()[1], 1.02))
-    return figure
+    method = f"Chains: {history.count:,} from {origin}, with 95% bands."
+    return _shares_chart(lines, titled(run, "Shares in direct chains"), [method, *notes], renormalise)
 
 
 @plot(lambda run: run.prediction)
@@ -143,22 +139,13 @@ def prediction(source: Run | Results, *, patterns: Names = None) -> PaperFigure:
         raise StressError("this run predicts no counts", hint="Give `observed` in `study`.")
     names, cut = at_most(chosen(run, patterns, fit.counts), charts.MOST_LABELS)
     determined = fit.status == "determined"
-    number = with_interval if determined else interval
-    summary = (
-        f"Generation {number(fit.generations, 0)}{', at its bound' if fit.at_bound else ''}. "
-        f"Squared error {number(fit.sse_interval, 0)}; equal shares give {fit.baseline_sse:,.0f}."
-    )
+    generation = predicted_text(fit, fit.generations) + (", at its bound" if fit.at_bound else "")
+    notes = [f"Generation {generation}. {squared_error_text(fit)}"]
+    notes += [f"Doubt: {doubt.text.replace('`', '')}" for doubt in fit.doubts or ()]
+    notes += [*cut, *marks_explained([run], names)]
+    title = titled(run, "Predicted against observed" + ("" if determined else ": undetermined"))
     figure, axes = charts.row_chart(
-        [marked(run, name) for name in names],
-        titled(run, "Predicted against observed" + ("" if determined else ": undetermined")),
-        [
-            summary,
-            *(f"Doubt: {doubt.text.replace('`', '')}" for doubt in fit.doubts or ()),
-            *cut,
-            *marks_explained([run], names),
-        ],
-        "languages",
-        keyed=True,
+        [marked(run, name) for name in names], title, notes, "languages", keyed=True
     )
     rows = range(len(names))
     observed = axes.barh(rows, [fit.observed[name] for name in names], 0.7, color=PALE)

@@ -47,11 +47,8 @@ def hasse(ranking: PatternRanking, title: str = "Necessary rankings") -> PaperFi
 def _notes(ranking: PatternRanking, unlinked: list[str]) -> list[str]:
     choices = [f"Also necessary: {one}." for one in ranking.conditions or () if one.above[1:]]
     others = [f"In no necessary pair: {', '.join(unlinked)}."] if unlinked else []
-    return (
-        choices
-        + others
-        + ([] if ranking.conditions_are_complete else ["Time ran out, so lines may be missing."])
-    )
+    unfinished = [] if ranking.conditions_are_complete else ["Time ran out, so lines may be missing."]
+    return choices + others + unfinished
 
 
 def _width(node: Node) -> float:
@@ -91,11 +88,8 @@ def _untangled(layers: list[list[Node]], links: list[Link]) -> list[list[Node]]:
         order, end = [list(layer) for layer in tried[-1]], sweep % 2
         for layer in reversed(order) if end else order:
             at = {node: (place + 0.5) / len(one) for one in order for place, node in enumerate(one)}
-            layer.sort(
-                key=lambda node: np.mean(
-                    [at[link[end]] for link in links if link[1 - end] == node] or [at[node]]
-                )
-            )
+            linked = {node: [at[link[end]] for link in links if link[1 - end] == node] for node in layer}
+            layer.sort(key=lambda node: np.mean(linked[node] or [at[node]]))
         tried.append(order)
     return min(tried, key=crossings)
 

@@ -19,7 +19,7 @@ from stressdsl.report.plots.style import (
     line_style,
     new_figure,
 )
-from stressdsl.report.views.remarks import marked, marks_explained
+from stressdsl.report.views.remarks import mark_of, marked, marks_explained
 from stressdsl.report.wording import counted
 from stressdsl.simulation.results import Results, Run
 
@@ -67,15 +67,11 @@ def comparisons(source: Run | Results, *, patterns: Names = None) -> PaperFigure
     wanted = chosen(run, patterns, dict.fromkeys(n for c in run.comparisons for n in (c.first, c.second)))
     pairs = [(c.first, c.second) for c in run.comparisons if c.first in wanted or c.second in wanted]
     flips = all(second == f"flip({first})" for first, second in pairs)
-    names, cut = at_most(
-        [
-            marked(run, first)
-            if flips and marked(run, second) == second
-            else f"{marked(run, first)} against {marked(run, second)}"
-            for first, second in pairs
-        ],
-        charts.MOST_LABELS,
-    )
+    labels = [
+        marked(run, first) + ("" if flips and not mark_of(run, second) else f" against {marked(run, second)}")
+        for first, second in pairs
+    ]
+    names, cut = at_most(labels, charts.MOST_LABELS)
     pairs = pairs[: len(names)]
     numbered = len(pairs) > len(COLOURS)
     key = [label(f"{number}. {name}" if numbered else name, 40) for number, name in enumerate(names, 1)]

@@ -68,12 +68,9 @@ def _settings() -> Any:
     """Over matplotlib's defaults, so that a user's matplotlibrc changes nothing."""
     installed = {font.name for font in fontManager.ttflist}
     fonts = ["DejaVu Sans", *(name for name in _SPARE_FONTS if name in installed), "sans-serif"]
-    defaults = {
-        key: value
-        for key, value in matplotlib.rcParamsDefault.items()
-        if not key.startswith(("backend", "interactive"))
-    }
-    return defaults | _STYLE | {"font.family": fonts}
+    defaults = matplotlib.rcParamsDefault.items()
+    kept = {key: value for key, value in defaults if not key.startswith(("backend", "interactive"))}
+    return kept | _STYLE | {"font.family": fonts}
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from stressdsl.report.plots import charts
 from stressdsl.report.plots.choosing import Names, at_most, chosen
 from stressdsl.report.plots.registry import plot
 from stressdsl.report.plots.style import GREY, INK, PaperFigure
-from stressdsl.report.views.remarks import marked, marks_explained
+from stressdsl.report.views.remarks import mark_of, marks_explained
 from stressdsl.simulation.results import Prediction, Results, Run
 
 MOST_PANELS = 8
@@ -133,13 +133,8 @@ def _fit_by_row(runs: Sequence[Run], best: Sequence[Run], notes: list[str], logg
         [f"★ {names[number]}" if stars[number] else names[number] for number in order], charts.MOST_LABELS
     )
     shown = [runs[number] for number in order[: len(names)]]
-    figure, axes = charts.row_chart(
-        names,
-        f"Fit across the sweep of {swept}",
-        ["★ marks the best fit.", *notes, *cut],
-        "squared error",
-        keyed=True,
-    )
+    title, notes = f"Fit across the sweep of {swept}", ["★ marks the best fit.", *notes, *cut]
+    figure, axes = charts.row_chart(names, title, notes, "squared error", keyed=True)
     (equal,) = axes.plot([_fit(run).baseline_sse for run in shown], range(len(shown)), "x", color=INK)
     model = charts.row_intervals(axes, list(map(_sse, shown)))
     charts.top_key(axes, {"model, 95% interval": model, "equal shares": equal})
@@ -169,31 +164,21 @@ def sweep_error(results: Results, *, patterns: Names = None, along: str | None =
         figure.axes[0].set_ylim(bottom=0)
         return figure
     swept, rows = _row_names(runs)
-    return charts.heat_map(
-        np.array(
-            [[run.error[name].value if name in run.error else math.nan for name in names] for run in runs]
-        ),
-        rows,
-        names,
-        "Error across the sweep",
-        marks_explained(runs, names),
-        names=(swept, "teacher", "mean error"),
-        written=[
-            [
-                f"{run.error[name].value:.2f}{_mark(run, name).strip()}" if name in run.error else ""
-                for name in names
-            ]
-            for run in runs
-        ],
-    )
-
-
-def _mark(run: Run, name: str) -> str:
-    return marked(run, name).removeprefix(name)
+    errors = [[run.error[name].value if name in run.error else math.nan for name in names] for run in runs]
+    written = [
+        [
+            f"{run.error[name].value:.2f}{mark_of(run, name).strip()}" if name in run.error else ""
+            for name in names
+        ]
+        for run in runs
+    ]
+    captions = "Error across the sweep", marks_explained(runs, names)
+    sides = swept, "teacher", "mean error"
+    return charts.heat_map(np.array(errors), rows, names, *captions, names=sides, written=written)
 
 
 def _error_line(runs: Sequence[Run], name: str, along: str) -> charts.Line:
     taught = [run for run in runs if name in run.error]
-    marks = {_mark(run, name) for run in taught}
+    marks = {mark_of(run, name) for run in taught}
     shown = name + max(marks, default="") + (" in some" if len(marks) > 1 else "")
     return charts.Line(shown, _places(taught, along), [run.error[name] for run in taught])

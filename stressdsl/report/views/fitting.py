@@ -9,8 +9,9 @@ from itertools import islice
 
 from stressdsl.analysis.fitting.priors import Prior
 from stressdsl.analysis.fitting.results import Fit, Fits
+from stressdsl.phrases import in_words, some
 from stressdsl.report.document import Block, Cell, Columns, Paragraph, Styled, notes
-from stressdsl.report.wording import counted, params_text, percent, some
+from stressdsl.report.wording import counted, params_text, percent
 
 DETAILED = 6  # with more fits than this, each is one row
 FORMS_SHOWN, PREDICTIONS_SHOWN = 10, 30
@@ -88,10 +89,8 @@ def _weights(title: str, fit: Fit) -> Iterator[Block]:
     yield _filled(rows, ["constraint"], title) if rows else Columns(["constraint", "weight"], [], 2, title)
     for group in fit.indistinguishable:
         if group[1:]:
-            names = f"{', '.join(group[:-1])} and {group[-1]}"
-            yield Paragraph(
-                f"The data cannot tell apart {names}: other weights for them fit as well.", "warning"
-            )
+            doubt = f"The data cannot tell apart {in_words(group)}: other weights for them fit as well."
+            yield Paragraph(doubt, "warning")
 
 
 def _forms(fit: Fit, everything: bool) -> Iterator[Block]:
@@ -123,17 +122,11 @@ def _forms(fit: Fit, everything: bool) -> Iterator[Block]:
 def _predictions(fit: Fit, everything: bool) -> Iterator[Block]:
     if fit.predictions is None:
         return
-    rows = [
-        [
-            item,
-            ", ".join(
-                f"{form} ({p:.3f})"
-                for n, (form, p) in enumerate(islice(forms.items(), 4))
-                if p >= 0.01 or not n
-            ),
-        ]
-        for item, forms in islice(fit.predictions.items(), None if everything else PREDICTIONS_SHOWN)
-    ]
+    rows = []
+    for item, forms in islice(fit.predictions.items(), None if everything else PREDICTIONS_SHOWN):
+        best, *others = islice(forms.items(), 4)
+        shown = [best, *((form, p) for form, p in others if p >= 0.01)]
+        rows.append([item, ", ".join(f"{form} ({p:.3f})" for form, p in shown)])
     more = len(fit.predictions) - len(rows)
     note = f"{more:,} more with --all, --json or --out." if more else ""
     yield Columns(["item", "likeliest forms"], rows, 2, "Predictions", note)
@@ -154,16 +147,10 @@ def _between_runs(found: Fits) -> Iterator[Block]:
     ]
     if rows:
         yield _filled(rows, ["pattern", "run"], "Differences from the best run")
-    tests = [
-        [
-            one.pattern,
-            runs[one.larger - 1],
-            some(one.test.dropped),
-            f"{one.test.statistic:,.2f}",
-            p_text(one.test.p),
-        ]
-        for one in found.nested
-    ]
+    tests = []
+    for nested in found.nested:
+        test, run = nested.test, runs[nested.larger - 1]
+        tests.append([nested.pattern, run, some(test.dropped), f"{test.statistic:,.2f}", p_text(test.p)])
     if tests:
         yield Columns(["pattern", "run", "without", "χ²", "p"], tests, 3, "Likelihood-ratio tests")
     if any(not fit.negative and (fit.tests or tests) for _, _, fit in labelled_fits(found)):

@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from stressdsl.language.model import Params
 from stressdsl.report.document import Cell, Columns, Styled
 from stressdsl.report.wording import params_text
+from stressdsl.result import ByPattern
 
 ANSWERS = {True: Styled("yes", "good"), False: Styled("no", "bad"), None: Styled("undecided", "warning")}
 DETAILED = 12  # past so many answers, a sweep's details are shown only on request
+
+
+def answers_in(found: ByPattern[Any], verdict: str) -> list[tuple[Params, dict[str, bool | None]]]:
+    return [
+        (params, {name: getattr(one, verdict) for name, one in own.items()}) for params, own in found.by_run
+    ]
 
 
 def pattern_grid(

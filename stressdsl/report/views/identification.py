@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from stressdsl.analysis.identification import Identification, Match
+from stressdsl.phrases import some
 from stressdsl.report.document import Block, Columns, Fields, Paragraph, notes
-from stressdsl.report.wording import counted, some
+from stressdsl.report.wording import counted
 
 FAILURES_SHOWN = 3
 

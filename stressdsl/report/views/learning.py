@@ -28,11 +28,8 @@ def weights_view(constraints: Sequence[str], grammar: Grammar) -> list[Block]:
         strata = [[name for name, one in zip(constraints, row, strict=True) if one] for row in grammar.strata]
         return [Paragraph(" >> ".join(", ".join(stratum) for stratum in strata if stratum))]
     ordered = sorted(zip(constraints, grammar.weights, strict=True), key=lambda entry: -entry[1])
-    return [
-        Columns(
-            [], [[name, f"{weight:.5g}", Bar(weight / (ordered[0][1] or 1), 20)] for name, weight in ordered]
-        )
-    ]
+    heaviest = max(grammar.weights, default=0) or 1
+    return [Columns([], [[name, f"{weight:.5g}", Bar(weight / heaviest, 20)] for name, weight in ordered])]
 
 
 def winners_view(model: Model, grammar: Grammar, notation: Notation = str) -> Iterator[Block]:
@@ -69,10 +66,8 @@ def agreement_view(model: Model, best: Winners) -> Iterator[Block]:
 
 def step_view(constraints: Sequence[str], step: LearningStep, notation: Notation = str) -> Iterator[Block]:
     misheard = f" (misheard for {notation(step.said)})" if step.heard != step.said else ""
-    line = (
-        f"{step.number}. {step.word}: hears {notation(step.heard)}{misheard}, would say "
-        f"{notation(step.produced.parse)}"
-    )
+    produced = notation(step.produced.parse)
+    line = f"{step.number}. {step.word}: hears {notation(step.heard)}{misheard}, would say {produced}"
     if step.parsed is None:
         erred = step.produced.overt != step.heard
         yield Paragraph(f"{line}: {'error, but it finds no parse' if erred else 'no error'}")
@@ -87,11 +82,7 @@ def step_view(constraints: Sequence[str], step: LearningStep, notation: Notation
         if own != heard
     ]
     header = [
-        Styled(cell, "muted")
-        for cell in ("", notation(step.produced.parse), notation(step.parsed.parse), "update", "weight")
+        Styled(cell, "muted") for cell in ("", produced, notation(step.parsed.parse), "update", "weight")
     ]
-    yield (
-        Columns([], [header, *rows])
-        if rows
-        else Paragraph("     No constraint tells the two apart, so nothing changes.", "muted")
-    )
+    idle = Paragraph("     No constraint tells the two apart, so nothing changes.", "muted")
+    yield Columns([], [header, *rows]) if rows else idle

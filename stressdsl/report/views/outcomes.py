@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from stressdsl.report.document import Cell, Columns, Stacked
+from stressdsl.report.document import Cell, Columns
 from stressdsl.report.views.remarks import marked
-from stressdsl.report.wording import in_table, percent
+from stressdsl.report.wording import in_table, stacked_share
 from stressdsl.simulation.results import Outcome, Run
 
 _ROWS = 16  # in all, but at least one for each teacher
@@ -28,9 +28,7 @@ def outcomes_view(run: Run, by_teacher: Mapping[str, Sequence[Outcome]], title: 
     rows: list[list[Cell]] = []
     for teacher, outcomes in shown.items():
         for one in outcomes:
-            share = Stacked(
-                percent(one.share.value), f"{percent(one.share.low)} to {percent(one.share.high)}"
-            )
+            share = stacked_share(one.share)
             names = [marked(run, teacher) if one is outcomes[0] else "", one.name or "(no name)"]
             rows.append([*names, "yes" if one.attested else "", *(one.forms[word] for word in words), share])
     note = (

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from stressdsl.analysis.ranking import EXPLAINED, PatternRanking, Rankings
 from stressdsl.language.writing import quote_name
 from stressdsl.report.document import Block, Paragraph, Phrases, Styled, notes
-from stressdsl.report.views.grid import DETAILED, pattern_grid
+from stressdsl.report.views.grid import DETAILED, answers_in, pattern_grid
 from stressdsl.report.wording import listed, params_text, weight_phrases
 
 PARSES_SHOWN = 16
@@ -16,10 +16,7 @@ PARSES_SHOWN = 16
 def rankings_view(found: Rankings, everything: bool = False) -> Iterator[Block]:
     every = [(name, params, one) for params, own in found.by_run for name, one in own.items()]
     if found.by_run[1:]:
-        answers = [
-            (params, {name: one.rankable for name, one in own.items()}) for params, own in found.by_run
-        ]
-        yield from (pattern_grid("Rankable", answers), Paragraph(""))
+        yield from (pattern_grid("Rankable", answers_in(found, "rankable")), Paragraph(""))
         if len(every) > DETAILED and not everything:
             yield from notes("See the rankings and the conflicts with --all or --json.")
             return

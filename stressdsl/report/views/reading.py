@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from stressdsl.phrases import some
 from stressdsl.read_summary import ReadSummary
 from stressdsl.report.document import Block, Paragraph
-from stressdsl.report.wording import counted, some
+from stressdsl.report.wording import counted
 
 LINES_SHOWN = 6
 
@@ -25,7 +26,7 @@ def reading_view(summary: ReadSummary) -> Iterator[Block]:
         lines.append(" ".join(conventions))
     yield from (Paragraph(f"  {line}", "muted") for line in lines)
     for rows in summary.left_out:
-        where = f"{'lines' if rows.lines[1:] else 'line'} {some(list(map(str, rows.lines)), LINES_SHOWN)}"
+        where = f"{'lines' if rows.lines[1:] else 'line'} {some(rows.lines, LINES_SHOWN)}"
         yield Paragraph(f"  Left out {counted(len(rows.lines), 'row')} ({where}): {rows.cause}.", "warning")
 
 

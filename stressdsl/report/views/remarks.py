@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
 
-from stressdsl.report.wording import interval, percent, some, with_interval
+from stressdsl.estimates import Estimate
+from stressdsl.phrases import some
+from stressdsl.report.wording import interval, percent, with_interval
 from stressdsl.simulation.iterated import LAST_GENERATION
 from stressdsl.simulation.results import Prediction, Results, Run
 
@@ -14,8 +16,12 @@ UNREPRESENTABLE = "† No {} this pattern, so its error is a limit of the gramma
 UNDECIDED = "? Whether the grammar can represent this pattern was not decided in the time allowed."
 
 
+def mark_of(run: Run, name: str) -> str:
+    return {True: "", False: " †", None: " ?"}[run.representable.get(name, True)]
+
+
 def marked(run: Run, name: str) -> str:
-    return name + {True: "", False: " †", None: " ?"}[run.representable.get(name, True)]
+    return name + mark_of(run, name)
 
 
 def marks_explained(runs: Sequence[Run], names: Container[str] | None = None) -> list[str]:
@@ -40,21 +46,22 @@ def rare_transitions(run: Run) -> Iterator[list[str]]:
             if share.value > 0 and (counted.count < RARE or share is not counted) and pattern != teacher:
                 how = "counting" if share is counted else "splitting"
                 learners = f"{counted.count:.3g} of {run.trials[teacher]:,}"
-                yield [
-                    teacher,
-                    pattern,
-                    learners,
-                    f"{share.value:.1e} ({share.low:.1e} to {share.high:.1e})",
-                    how,
-                ]
+                estimate = f"{share.value:.1e} ({share.low:.1e} to {share.high:.1e})"
+                yield [teacher, pattern, learners, estimate, how]
+
+
+def predicted_text(fit: Prediction, estimate: Estimate, digits: int = 0) -> str:
+    """An undetermined prediction shows only its intervals."""
+    return with_interval(estimate, digits) if fit.status == "determined" else interval(estimate, digits)
+
+
+def squared_error_text(fit: Prediction) -> str:
+    error = predicted_text(fit, fit.sse_interval)
+    return f"Squared error {error}; equal shares give {fit.baseline_sse:,.0f}."
 
 
 def prediction_notes(run: Run, fit: Prediction) -> list[str]:
-    shown = with_interval if fit.status == "determined" else interval
-    notes = [
-        f"Fitted generation {shown(fit.generations, 0)}. Squared error {shown(fit.sse_interval, 0)}; "
-        f"equal shares give {fit.baseline_sse:,.0f}."
-    ]
+    notes = [f"Fitted generation {predicted_text(fit, fit.generations)}. {squared_error_text(fit)}"]
     if fit.log_likelihood is not None and fit.fit_p is not None:
         chance = "< 0.001" if fit.fit_p < 0.001 else f"= {fit.fit_p:.3f}"
         notes[0] += f" Log-likelihood {fit.log_likelihood:,.1f}; test of fit, p {chance}."
@@ -75,11 +82,9 @@ def prediction_notes(run: Run, fit: Prediction) -> list[str]:
     return notes
 
 
-def gap_notes(fit: Prediction) -> list[str]:
-    shown = with_interval if fit.status == "determined" else interval
-    return [
-        f"The chance of finding no language with {name} is {shown(p, 3)}." for name, p in fit.gaps.items()
-    ]
+def gap_notes(fit: Prediction) -> Iterator[str]:
+    for name, chance in fit.gaps.items():
+        yield f"The chance of finding no language with {name} is {predicted_text(fit, chance, 3)}."
 
 
 def best_run_notes(results: Results) -> list[str]:
@@ -90,11 +95,9 @@ def best_run_notes(results: Results) -> list[str]:
         if run.prediction and run.prediction.status == "undetermined":
             note += ", whose prediction is undetermined"
         if run.prediction and run.prediction.chance_best is not None:
-            note += (
-                f". It is best in {percent(run.prediction.chance_best, 0)} of resamples of the "
-                "languages and learners"
-            )
-        numbers = some([str(number + 1) for number in rivals])
+            chance = percent(run.prediction.chance_best, 0)
+            note += f". It is best in {chance} of resamples of the languages and learners"
+        numbers = some([number + 1 for number in rivals])
         notes.append(
             note + (f". Within their intervals these runs may fit as well: {numbers}." if rivals else ".")
         )

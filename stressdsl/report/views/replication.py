@@ -35,9 +35,8 @@ def _of_several(
     if len(tests) == 1:
         return ""
     labels = ", ".join(f"{axis} {name}" if name[:1].isdigit() else name for axis, name in where.items())
-    return (
-        f"{sum(test.passes is True for test in tests)} of {len(tests)}; {which}{labels and f' ({labels})'} "
-    )
+    passed = sum(test.passes is True for test in tests)
+    return f"{passed} of {len(tests)}; {which}{labels and f' ({labels})'} "
 
 
 def _farthest(tests: Sequence[NumberTest]) -> NumberTest:
@@ -94,10 +93,8 @@ def time_taken(studies: Sequence[Replication]) -> str:
 
 
 def replication_view(study: Replication) -> Iterator[Block]:
-    yield from (
-        Paragraph(""),
-        Paragraph(f"{study.name}: {study.description.partition(chr(10))[0]}", "strong"),
-    )
+    yield Paragraph("")
+    yield Paragraph(study.name + ": " + study.description.partition("\n")[0], "strong")
     for finding in study.findings:
         verdict = finding.judgement.verdict
         said = f" {finding.place}: {finding.says}"
@@ -132,8 +129,4 @@ def summary_view(studies: Sequence[Replication], note: str) -> list[Block]:
 
 
 def as_json(studies: Sequence[Replication], run: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        **run,
-        "verdicts": tallies(studies),
-        "studies": {study.name: study.to_json() for study in studies},
-    }
+    return {**run, "verdicts": tallies(studies), "studies": {one.name: one.to_json() for one in studies}}

@@ -6,16 +6,13 @@ from collections.abc import Iterator
 
 from stressdsl.analysis.representability import Representabilities, Representability
 from stressdsl.report.document import Block, Cell, Columns, Paragraph, Phrases, Styled, notes
-from stressdsl.report.views.grid import ANSWERS, DETAILED, pattern_grid
+from stressdsl.report.views.grid import ANSWERS, DETAILED, answers_in, pattern_grid
 from stressdsl.report.wording import listed, params_text, weight_phrases
 
 
 def representability_view(found: Representabilities, everything: bool = False) -> Iterator[Block]:
     if found.by_run[1:] and (count := sum(len(verdicts) for _, verdicts in found.by_run)):
-        answers = [
-            (params, {name: one.representable for name, one in own.items()}) for params, own in found.by_run
-        ]
-        yield pattern_grid("Representable", answers)
+        yield pattern_grid("Representable", answers_in(found, "representable"))
         if count > DETAILED and not everything:
             yield from notes("See the weights and the conflicts with --all or --json.")
             return

@@ -11,7 +11,16 @@ from stressdsl.report.views.outcomes import outcomes_view
 from stressdsl.report.views.prediction import prediction_view
 from stressdsl.report.views.remarks import RARE_HEADERS, marked, marks_explained, rare_transitions
 from stressdsl.report.views.sensitivity import sensitivity_view
-from stressdsl.report.wording import counted, in_table, interval, percent, stacked, with_interval
+from stressdsl.report.wording import (
+    counted,
+    in_table,
+    interval,
+    percent,
+    share_range,
+    stacked,
+    stacked_share,
+    with_interval,
+)
 from stressdsl.simulation.results import ChainHistory, Run, Trajectories
 
 _LEVELS = "▁▂▃▄▅▆▇█"
@@ -40,10 +49,6 @@ def run_view(run: Run, power: int | None = None) -> Iterator[Section]:
         yield Section("Sensitivity", list(sensitivity_view(run, run.sensitivity)))
 
 
-def _share(share: Estimate) -> Stacked:
-    return Stacked(percent(share.value), f"{percent(share.low)} to {percent(share.high)}")
-
-
 def _learning(run: Run) -> Iterator[Block]:
     yield from notes(
         "Error is the squared difference between a learner's probabilities of overt forms and its "
@@ -60,22 +65,21 @@ def _learning(run: Run) -> Iterator[Block]:
         )
         yield Columns(
             ["teacher", *kept],
-            [[marked(run, name), *(_share(shares[name]) for shares in kept.values())] for name in run.stable],
+            [
+                [marked(run, name), *(stacked_share(shares[name]) for shares in kept.values())]
+                for name in run.stable
+            ],
             title=f"Stable: every form keeps a probability of {run.settings.get('stability')}",
             rest=in_table("errors"),
         )
     if run.criterion:
-        rows: list[list[Cell]] = [
-            [
-                marked(run, name),
-                _share(one.reached),
-                with_interval(one.data, 0) if one.data else "not reached",
-            ]
-            for name, one in run.criterion.items()
-        ]
-        title = f"Criterion of {run.settings.get('criterion')}"
+        rows: list[list[Cell]] = []
+        for name, one in run.criterion.items():
+            median = with_interval(one.data, 0) if one.data else "not reached"
+            rows.append([marked(run, name), stacked_share(one.reached), median])
+        headers = ["teacher", "meet criterion", "median data"]
         yield Columns(
-            ["teacher", "meet criterion", "median data"], rows, title=title, rest=in_table("errors")
+            headers, rows, 1, f"Criterion of {run.settings.get('criterion')}", rest=in_table("errors")
         )
     words, title = list(run.words), "Error per word"
     if len(words) > _WORDS_IN_ORDER:
@@ -184,14 +188,9 @@ def _values(shares: Mapping[str, Mapping[str, Share]]) -> dict[str, list[float]]
 
 def _transitions(run: Run, power: int | None) -> Iterator[Block]:
     yield Plots(("transitions",))
-    unlisted = {name: _share(share) for name, share in run.unlisted.items()}
-    yield _matrix(
-        run,
-        "Transitions: the pattern that learners end nearest",
-        _values(run.transitions),
-        run.trials,
-        unlisted,
-    )
+    unlisted = {name: stacked_share(share) for name, share in run.unlisted.items()}
+    title = "Transitions: the pattern that learners end nearest"
+    yield _matrix(run, title, _values(run.transitions), run.trials, unlisted)
     yield from notes(
         "Ties are split. A learner is also unlisted if its most probable forms are those of no pattern."
     )
@@ -209,10 +208,11 @@ def _generations(run: Run, course: Trajectories) -> Iterator[Block]:
     rows: list[list[Cell]] = [
         [
             marked(run, name),
-            *(_share(line[course.generations.index(n)]) if n else percent(line[0].value) for n in shown),
-            f"{percent(course.stationary[name].low)} to {percent(course.stationary[name].high)}"
-            if name in course.stationary
-            else "",
+            *(
+                stacked_share(line[course.generations.index(n)]) if n else percent(line[0].value)
+                for n in shown
+            ),
+            share_range(course.stationary[name]) if name in course.stationary else "",
         ]
         for name, line in (course.group_shares | course.shares).items()
     ]
@@ -236,13 +236,8 @@ def _chains(run: Run, history: ChainHistory) -> Iterator[Block]:
     if run.chains and run.patterns:
         unlisted = {name: percent(line[-1]) for name, line in history.unlisted.items()}
         totals = dict.fromkeys(history.error, history.count)
-        yield _matrix(
-            run,
-            "Chains: the pattern that the last generation is nearest",
-            _values(run.chains),
-            totals,
-            unlisted,
-        )
+        title = "Chains: the pattern that the last generation is nearest"
+        yield _matrix(run, title, _values(run.chains), totals, unlisted)
     if run.chain_outcomes:
         yield outcomes_view(
             run, run.chain_outcomes, "Chains: the languages that they reach", "chain_outcomes"

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from stressdsl.estimates import Estimate
+from stressdsl.phrases import some
 from stressdsl.report.document import Block, Cell, Columns, Paragraph, Phrases, Plots
-from stressdsl.report.wording import listed, some, stacked
+from stressdsl.report.wording import listed, stacked
 from stressdsl.simulation.results import Run, Sensitivity
 
 _MOST_COLUMNS = 8  # of errors, and of counts
@@ -35,9 +36,7 @@ def _holds(order: Order, estimates: Mapping[str, Estimate]) -> bool | None:
 
 def sensitivity_view(run: Run, changes: Sequence[Sensitivity]) -> Iterator[Block]:
     fit = run.prediction
-    original = Sensitivity(
-        "as given", run.error, fit.counts if fit else {}, fit.sse_interval if fit else None
-    )
+    original = Sensitivity.of("as given", run)
     kinds = {"error": 3, "counts": 0} if fit else {"error": 3}
     columns = [(kind, name) for kind in kinds for name in list(getattr(original, kind))[:_MOST_COLUMNS]]
     orders = {kind: clear_orders(getattr(original, kind)) for kind in kinds}
@@ -50,10 +49,8 @@ def sensitivity_view(run: Run, changes: Sequence[Sensitivity]) -> Iterator[Block
         if fit:
             cells.append(stacked(one.sse, 0) if one.sse else "")
         for kind in kinds:
-            cells.append(
-                f"{sum(_holds(order, getattr(one, kind)) is True for order in orders[kind])} of "
-                f"{len(orders[kind])}"
-            )
+            kept = sum(_holds(order, getattr(one, kind)) is True for order in orders[kind])
+            cells.append(f"{kept} of {len(orders[kind])}")
         rows.append(cells)
     headers = [f"{kind.removesuffix('s')}: {name}" for kind, name in columns]
     headers += ["squared error", "error orders", "count orders"] if fit else ["orders"]

@@ -81,14 +81,8 @@ def _difference(comparison: EdgeComparison) -> tuple[Cell, Cell]:
 def _regression(found: Regression | None) -> list[str]:
     if found is None:
         return ["-", "no variation", "-", "-", "-"]
-    slope = found.slope
-    return [
-        f"{slope.value:+.2f}",
-        _interval(slope),
-        f"{found.intercept:.2f}",
-        f"{found.r_squared:.2f}",
-        _p(found.p),
-    ]
+    fit = f"{found.intercept:.2f}", f"{found.r_squared:.2f}", _p(found.p)
+    return [f"{found.slope.value:+.2f}", _interval(found.slope), *fit]
 
 
 def chi_squared_view(result: ChiSquared, title: str = "Languages") -> Iterator[Block]:
@@ -126,14 +120,9 @@ def correlates_view(result: Correlates) -> Iterator[Block]:
         ]
         for name, one in result.patterns.items()
     ]
-    headers = [
-        "pattern",
-        "languages",
-        "entropy",
-        "conditional",
-        "confusability",
-        *(["rankings"] if with_rankings else []),
-    ]
+    headers = ["pattern", "languages", "entropy", "conditional", "confusability"] + [
+        "rankings"
+    ] * with_rankings
     note = "Entropies are of trigrams, in bits. Confusability is the word length that singles a pattern out."
     yield Columns(headers, rows, title="Correlates of frequency", note=note)
 
@@ -179,15 +168,10 @@ def counts_declaration(name: str, counts: Mapping[str, float]) -> str:
 def resampling_view(result: Resampling) -> Iterator[Block]:
     divisions = result.divisions
     if classes := [one for one in divisions if one.label != "points"]:
-        rows: list[Sequence[Cell]] = [
-            [
-                one.label,
-                ", ".join(f"{name} {size:,}" for name, size in one.largest[:3]),
-                f"{one.classes:,}",
-                f"{one.singletons:,}",
-            ]
-            for one in classes
-        ]
+        rows = []
+        for one in classes:
+            largest = ", ".join(f"{name} {size:,}" for name, size in one.largest[:3])
+            rows.append([one.label, largest, f"{one.classes:,}", f"{one.singletons:,}"])
         headers = ["", "largest classes", "classes", "of one language"]
         yield Columns(headers, rows, 2, f"Balance of the {result.languages:,} languages")
     values = [*result.order, *(value for value in result.observed if value not in result.order)]

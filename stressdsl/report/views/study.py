@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from stressdsl.language.model import Params, Study
 from stressdsl.language.printing import settings_summary
+from stressdsl.phrases import some
 from stressdsl.report.document import (
     Block,
     Cell,
@@ -20,9 +21,16 @@ from stressdsl.report.document import (
     notes,
 )
 from stressdsl.report.views.prediction import SURVEYS_OVERLAP, doubts_view
-from stressdsl.report.views.remarks import best_run_notes, marked, marks_explained, prediction_notes
+from stressdsl.report.views.remarks import (
+    best_run_notes,
+    mark_of,
+    marked,
+    marks_explained,
+    predicted_text,
+    prediction_notes,
+)
 from stressdsl.report.views.run import run_view
-from stressdsl.report.wording import counted, in_table, interval, percent, some, with_interval
+from stressdsl.report.wording import counted, in_table, interval, percent, with_interval
 from stressdsl.simulation.results import Prediction, Results, Run
 
 RUNS_IN_DETAIL = 3
@@ -84,32 +92,21 @@ def plan_view(
     sweep: Sequence[Params],
     seed: int,
 ) -> Fields:
-    """What is run. `names` has the words, constraints and teachers of one run, and `sweep` every run's
-    values.
-    """
+    """`names` has the words, constraints and teachers of one run, and `sweep` every run's values."""
     lines = [(kind, f"{len(own):,}: {some(own)}") for kind, own in names.items()]
     lines.insert(1, ("candidates", f"{candidates:,}"))
-    lines.append(
-        ("settings", "; ".join(f"{key} = {value}" for key, value in settings.items() if key not in sweep[0]))
-    )
-    if sweep[0]:
-        swept = (
-            f"{name} in {{{some(list(dict.fromkeys(str(run[name]) for run in sweep)), 6)}}}"
-            for name in sweep[0]
-        )
-        lines.append(
-            ("sweep", f"{counted(len(sweep), 'run')}, of which the first is shown above: {'; '.join(swept)}")
-        )
+    fixed = (f"{key} = {value}" for key, value in settings.items() if key not in sweep[0])
+    lines.append(("settings", "; ".join(fixed)))
+    if values := {name: list(dict.fromkeys(run[name] for run in sweep)) for name in sweep[0]}:
+        swept = "; ".join(f"{name} in {{{some(own, 6)}}}" for name, own in values.items())
+        lines.append(("sweep", f"{counted(len(sweep), 'run')}, of which the first is shown above: {swept}"))
     return Fields([*lines, ("seed", str(seed))])
 
 
 def plan_of_study(study: Study, seed: int) -> Fields:
     model = study.model
-    names = {
-        "words": model.words,
-        "constraints": model.constraints,
-        "teachers": [one.name for one in model.teachers],
-    }
+    teachers = [one.name for one in model.teachers]
+    names = {"words": model.words, "constraints": model.constraints, "teachers": teachers}
     candidates = sum(model.space.lattices.candidate_counts)
     return plan_view(names, candidates, settings_summary(model), [run.params for run in study.runs], seed)
 
@@ -138,14 +135,8 @@ def _sweep(results: Results, shown: Sequence[int]) -> Iterator[Block]:
             if run.prediction
         ]
         yield Plots(("sweep_fit",))
-        headers = [
-            "squared error",
-            "equal shares",
-            "generation",
-            "best in",
-            *(f"on {name}" for name in surveys),
-            "doubts",
-        ]
+        headers = ["squared error", "equal shares", "generation", "best in"]
+        headers += [*(f"on {name}" for name in surveys), "doubts"]
         note = "Best in: the share of resamples, of both languages and learners, in which the run fits best."
         if surveys:
             note += f" On: its squared error on another survey, without refitting. {SURVEYS_OVERLAP}"
@@ -175,13 +166,13 @@ def _sweep(results: Results, shown: Sequence[int]) -> Iterator[Block]:
 
 
 def _fit_cells(fit: Prediction, surveys: Sequence[str]) -> list[str]:
-    number, scores = with_interval if fit.status == "determined" else interval, fit.other_surveys or {}
+    scores = fit.other_surveys or {}
     caveats = {"undetermined": fit.status != "determined", "at its bound": fit.at_bound}
     said = [caveat for caveat, holds in caveats.items() if holds] + [doubt.kind for doubt in fit.doubts or ()]
     return [
-        number(fit.sse_interval, 0),
+        predicted_text(fit, fit.sse_interval),
         f"{fit.baseline_sse:,.0f}",
-        number(fit.generations, 0),
+        predicted_text(fit, fit.generations),
         "" if fit.chance_best is None else percent(fit.chance_best, 0),
         *(f"{scores[name].sse:,.0f}" if name in scores else "" for name in surveys),
         ", ".join(said),
@@ -191,9 +182,7 @@ def _fit_cells(fit: Prediction, surveys: Sequence[str]) -> list[str]:
 def _error_cell(run: Run, name: str) -> Cell:
     if name not in run.error:
         return ""
-    return Stacked(
-        f"{run.error[name].value:.3f}{marked(run, name).removeprefix(name)}", interval(run.error[name], 3)
-    )
+    return Stacked(f"{run.error[name].value:.3f}{mark_of(run, name)}", interval(run.error[name], 3))
 
 
 def provenance(results: Results, shown: Sequence[int]) -> Iterator[Block]:

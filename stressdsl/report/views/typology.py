@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from stressdsl.analysis.typology.languages import FactorialLanguage, Typology, TypologyRun, Witness
 from stressdsl.analysis.typology.rankings import Ercs
+from stressdsl.phrases import some
 from stressdsl.report.document import Block, Columns, Paragraph, Phrases, notes
 from stressdsl.report.views.grid import DETAILED, pattern_grid
 from stressdsl.report.views.tableaux import Notation
-from stressdsl.report.wording import counted, listed, params_text, some, weight_phrases
+from stressdsl.report.wording import counted, listed, params_text, weight_phrases
 
 LANGUAGES_SHOWN, TIES_SHOWN = 40, 4
 

@@ -29,8 +29,8 @@ _ASSIGNMENT = r'[=:](?=(?:[^"]*"[^"]*")*[^"]*$)'  # outside quotes
 _DEFINITION = r"\*|[a-z]+\s+[^\s,]"  # `*[...]`, or a keyword with something after it
 
 
-class Lookup:
-    """Implements `Names`."""
+class Names:
+    """Finds a name whether or not it is in `con` or `patterns`."""
 
     def __init__(self, resolver: Resolver):
         self._resolver = resolver
@@ -39,9 +39,11 @@ class Lookup:
         return self._resolver.scope.names(kind)
 
     def params(self) -> dict[str, str]:
+        """The value of each `param` that a sweep or an override sets."""
         return {name: value.label() for name, value in self._resolver.set_params.items()}
 
     def surveys(self) -> dict[str, tuple[Observation, ...]]:
+        """Each `counts` declaration that counts only the model's patterns."""
         found = {}
         for name in self.declared("counts"):
             with suppress(StressError):
@@ -51,6 +53,7 @@ class Lookup:
         return found
 
     def own_recipes(self) -> list[Recipe]:
+        """Those of the model's patterns that its own file declares."""
         resolver = self._resolver
         return [
             resolver.patterns.recipe(one)
@@ -59,9 +62,11 @@ class Lookup:
         ]
 
     def constraint_spans(self) -> list[Span]:
+        """Where each of the model's constraints is declared."""
         return [declared.span for declared in self._resolver.con]
 
     def tag_values(self, tag: str) -> set[str]:
+        """The values that the tag has in the tables that `words` lists."""
         return {value for table in self._resolver.tables.lexicons for value in table.values(tag)}
 
     def _selection(self, kind: Kind, text: str) -> list[Declared]:
@@ -70,6 +75,7 @@ class Lookup:
         return select(kind, self._resolver.value(f"{{{text}}}" if "," in text else text))
 
     def constraints(self, text: str) -> list[Constraint]:
+        """From names, or from a definition such as `*[stressed #]`."""
         scope, resolve = self._resolver.scope, self._resolver.constraints.resolve
         if scope.find("constraint", text) or not re.match(_DEFINITION, text):
             return list(map(resolve, self._selection("constraint", text)))
@@ -77,6 +83,7 @@ class Lookup:
         return [resolve(Declared(text, "constraint", Value(body, scope), body.span))]
 
     def recipes(self, text: str) -> list[Recipe]:
+        """From the names of patterns, families or groups."""
         return list(map(self._resolver.patterns.recipe, self._selection("pattern", text)))
 
     def _one_pattern(self, text: str) -> Declared:
@@ -92,13 +99,16 @@ class Lookup:
         return self._resolver.patterns.recipe(self._one_pattern(text))
 
     def pattern(self, text: str) -> Pattern:
+        """That pattern's forms for the model's words, checked against GEN."""
         declared = self._one_pattern(text)
         return self._resolver.patterns.pattern(declared, declared.name)
 
     def grammar(self, given: GivenGrammar) -> Grammar:
+        """From weights by constraint, or from the text of a name, a ranking or weights such as `Iamb=5`."""
         return given if isinstance(given, Grammar) else self._resolver.grammars.grammar(self._weights(given))
 
     def numbers(self, given: Mapping[str, float] | str) -> dict[str, float]:
+        """By constraint, from one number for all, or from text such as `Iamb=5, else=1`."""
         value, con = self._weights(given), self._resolver.con
         if value.dereference().kind != "list":
             return dict.fromkeys(con.values(), value.number("the number", -math.inf))
@@ -130,6 +140,7 @@ class Lookup:
         )
 
     def word_table(self, name: str) -> WordTable:
+        """A declared table; or a file, read with the settings of the table that `words` lists."""
         return self._resolver.tables.new_words(self._table(name))
 
     def tableaux(self, name: str) -> Tableaux:
