@@ -42,7 +42,7 @@ JOBS = [
     ("1,020 words, 1,000 learners", "simulate words.stress", "--set syllables=2..11", 4),
     ("500 patterns, 2 learners each", "simulate patterns.stress", "--set copies=20", 4),
     ("check, 2,044 words × 100 rates", "check rates.stress", "--set step=0.001", 10),
-    ("500 patterns typed in the REPL", "repl", "", 2),
+    ("500 patterns typed in the REPL", "repl", "", 4),
     ("OT typology of 28 n-grams, as JSON", "typology ngrams.stress --json", None, None),
 ]  # fmt: skip
 

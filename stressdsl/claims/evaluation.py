@@ -97,7 +97,7 @@ def _simulated(term: Quantity, model: Model, run: Run, cache: RunCache) -> Inter
     _, found = cache.kept(
         (id(run), term.kind, repr(term.arguments)), lambda: (run, measure.compute(run, *term.arguments))
     )
-    return found.without_intervals() if cache.held_exact == id(model) else found
+    return found.without_intervals() if id(model) in cache.held_exact else found
 
 
 def _calculator(model: Model, cache: RunCache) -> Calculator:

@@ -58,7 +58,7 @@ class RunCache:
         self._experiments: dict[int, Experiment | None] = {}
         self._kept: dict[object, Any] = {}
         self.used: dict[tuple[int, Need], Model] = {}  # what has been measured since this was last emptied
-        self.held_exact: int | None = None  # a model whose measures are taken to have no sampling error
+        self.held_exact: set[int] = set()  # models whose measures are taken to have no sampling error
 
     def kept(self, key: object, make: Callable[[], T]) -> T:
         if key not in self._kept:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 
 from stressdsl.claims.arrays import ROUNDING, Unavailable
@@ -13,7 +14,6 @@ from stressdsl.claims.quantities import Quantity
 from stressdsl.claims.run_cache import RunCache
 from stressdsl.errors import StressError
 from stressdsl.estimates import Estimate
-from stressdsl.language.model import Model
 
 Verdict = Literal[
     "holds", "holds in direction only", "does not hold", "hangs on an unstated setting", "cannot be checked"
@@ -72,24 +72,30 @@ def decide(claim: Claim, cache: RunCache) -> Judgement:
         judgement = judge(claim, cache)
         if NOISY not in judgement.reason:
             return judgement
-        used = [(model, need) for (_, need), model in cache.used.items() if cache.can_extend(model, need)]
-        if not used:
+        every = {run for run, _ in cache.used}
+        able = [(model, need) for (_, need), model in cache.used.items() if cache.can_extend(model, need)]
+        # The runs whose error widens an undecided test; or else those whose error alone leaves one undecided.
+        wanted = [one for one in able if _has_moved(judgement, _as_if_exact(claim, cache, {id(one[0])}))] or [
+            one for one in able if NOISY in _as_if_exact(claim, cache, every - {id(one[0])}).reason
+        ]
+        if not wanted:
             return judgement
-        cache.extend([pair for pair in used if _hangs_on(claim, cache, pair[0], judgement)] or used)
+        cache.extend(wanted)
 
 
-def _hangs_on(claim: Claim, cache: RunCache, model: Model, judgement: Judgement) -> bool:
-    """Whether an undecided test would come out otherwise if this run had no sampling error."""
-    cache.held_exact = id(model)
+def _as_if_exact(claim: Claim, cache: RunCache, runs: set[int]) -> Judgement:
+    cache.held_exact = runs
     try:
-        other = judge(claim, cache)
+        return judge(claim, cache)
     finally:
-        cache.held_exact = None
-    tests: list[NumberTest | OrderTest] = [*judgement.numbers, *judgement.orders]
-    others = [*other.numbers, *other.orders]
-    return len(tests) != len(others) or any(
-        a.passes is None and a != b for a, b in zip(tests, others, strict=True)
-    )
+        cache.held_exact = set()
+
+
+def _has_moved(before: Judgement, after: Judgement) -> bool:
+    """Whether a test that was undecided comes out otherwise."""
+    tests: list[NumberTest | OrderTest] = [*before.numbers, *before.orders]
+    pairs = zip_longest(tests, [*after.numbers, *after.orders])
+    return any(a is None or (a.passes is None and a != b) for a, b in pairs)
 
 
 def _all(tests: tuple[NumberTest, ...] | tuple[OrderTest, ...]) -> bool | None:

@@ -81,6 +81,20 @@ def test_an_undecided_claim_gets_more_learners(check):
     assert 0.03 < found.high - found.low < 0.1  # and no more than it needs
 
 
+def test_no_learners_go_to_a_run_that_an_undecided_claim_does_not_hang_on(check):
+    # The first two runs are all but tied. In the third, nine learners in ten are nearest Ex.
+    model = TOY.replace("{ X: 0, Y: w }", "{ X: normal(5, 1), Y: normal(w, 1) }")
+    tied, third = check(
+        model + "sweep w in {5, 5.0001, 7}\n",
+        "measure = best(faithful(Ex), w); paper = 5; within = 0",
+        "measure = faithful(Ex) at { w: 7 }; paper = 0.5; within = 1",
+        set={"budget": 5000},
+    )
+    assert "too wide" in tied.judgement.reason
+    found = third.judgement.numbers[0].found
+    assert found.high - found.low > 0.08  # its whole budget, 2,500 learners, would give 0.02
+
+
 @pytest.mark.parametrize(
     ("claim", "verdict", "reason"),
     [
