@@ -43,15 +43,14 @@ def accuracy(run: Run, patterns: Sequence[str]) -> IntervalArray:
 def word_accuracy(run: Run, patterns: Sequence[str], words: Sequence[str]) -> IntervalArray:
     if missing := [word for word in words if word not in run.words]:
         raise StressError(f"`{missing[0]}` is not in `words` here")
-    rows = (run.word_accuracy or {}).items()
-    return _by_pattern(
-        {name: IntervalArray.each("word", words, row.__getitem__) for name, row in rows}, patterns
-    )
+    rows = {name: of_pattern(run.word_accuracy or {}, name) for name in patterns}
+    by_word = {name: IntervalArray.each("word", words, row.__getitem__) for name, row in rows.items()}
+    return _by_pattern(by_word, patterns)
 
 
 @measure("trials", "patterns", unit="error")
 def curve(run: Run, patterns: Sequence[str]) -> IntervalArray:
-    points = {name: zip(run.curves.data, line, strict=True) for name, line in run.curves.error.items()}
+    points = {one: zip(run.curves.data, of_pattern(run.curves.error, one), strict=True) for one in patterns}
     return _by_pattern({name: IntervalArray.along("data", own) for name, own in points.items()}, patterns)
 
 

@@ -33,8 +33,10 @@ def weighted_words(
     with Problems() as problems:
         for settings, span in blocks:
             with problems.noted():
-                generated = _generated(settings, span, types, read)
-                found = _listed(settings, types, tables) if "list" in settings else generated
+                if "list" in settings:
+                    found = _listed(settings, types, tables)
+                else:
+                    found = _generated(settings, span, types, read)
                 for word, weight in found:
                     words[word] = words.get(word, 0.0) + weight
                     if len(words) > limits.WORDS:

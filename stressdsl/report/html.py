@@ -91,7 +91,7 @@ def _columns(table: Columns) -> Html:
     cut = f"The first {len(rows):,} of {len(table.rows):,} rows. {table.rest}"
     content = [
         _table(table.headers, rows, table.left),
-        render(notes(cut if table.rows[len(rows) :] else "", table.note)),
+        render(notes(cut if len(rows) < len(table.rows) else "", table.note)),
     ]
     is_open = len(rows) <= OPEN_ROWS and not table.detail
     return _folded(table.title, *content, open=is_open) if table.title else joined(content)

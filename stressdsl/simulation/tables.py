@@ -60,11 +60,10 @@ def _predictions(run: Run) -> Iterator[Record]:
     if fit := run.prediction:
         for name, count in fit.counts.items():
             record = {"name": name, "status": fit.status, "observed": fit.observed[name]}
-            estimates = {"predicted": count, "gap_probability": fit.gaps.get(name)}
-            for column, one in (
-                estimates | {"generations": fit.generations, "sse": fit.sse_interval}
-            ).items():
-                record |= estimate_columns(column, one)
+            record |= estimate_columns("predicted", count)
+            record |= estimate_columns("gap_probability", fit.gaps.get(name))
+            record |= estimate_columns("generations", fit.generations)
+            record |= estimate_columns("sse", fit.sse_interval)
             record |= attributes(fit, "baseline_sse", "log_likelihood", "fit_p", "chance_best")
             yield record | {"doubts": " | ".join(doubt.kind for doubt in fit.doubts or ())}
 

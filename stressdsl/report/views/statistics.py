@@ -120,9 +120,8 @@ def correlates_view(result: Correlates) -> Iterator[Block]:
         ]
         for name, one in result.patterns.items()
     ]
-    headers = ["pattern", "languages", "entropy", "conditional", "confusability"] + [
-        "rankings"
-    ] * with_rankings
+    headers = ["pattern", "languages", "entropy", "conditional", "confusability"]
+    headers += ["rankings"] if with_rankings else []
     note = "Entropies are of trigrams, in bits. Confusability is the word length that singles a pattern out."
     yield Columns(headers, rows, title="Correlates of frequency", note=note)
 
