@@ -23,6 +23,7 @@ class Source:
 
     name: str
     text: str = field(repr=False)
+    encoding: str = field(default="utf-8", compare=False)  # of the file that it was read from
 
     @cached_property
     def _line_starts(self) -> list[int]:

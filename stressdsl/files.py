@@ -33,16 +33,16 @@ def decoded(data: bytes, name: str) -> Source:
     from ftfy import guess_bytes
 
     try:
-        text = guess_bytes(data)[0]
+        text, encoding = guess_bytes(data)
     except UnicodeError:
-        text = "\0"
+        text, encoding = "\0", ""
     if "\0" in text:
         raise StressError(
             f"`{name}` is not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark",
             hint="Save it as text, with the encoding UTF-8.",
         )
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    return Source(name, unicodedata.normalize("NFC", text))
+    return Source(name, unicodedata.normalize("NFC", text), encoding.removeprefix("sloppy-"))
 
 
 @contextmanager

@@ -24,4 +24,5 @@ class ReadSummary:
     zeros_restored: int = 0  # in so many rows
     signs_changed: bool = False
     proportions: bool = False  # the frequencies are not counts
+    vowels: tuple[str, ...] = ()  # of its transcriptions, with any syllabic consonants
     notes: tuple[str, ...] = ()  # other conventions that were applied

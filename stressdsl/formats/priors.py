@@ -49,7 +49,7 @@ def read_priors(path: Path, spread: Spread | None = None) -> dict[str, PriorRow]
             found[name] = PriorRow(mu, sigma, table.source.line_span(row.line))
         except BadRow as fault:
             bad.add(row.line, fault)
-    bad.settle(skip=False, any_good=False)
+    bad.settle(skip=False, kept=0)
     return found
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from stressdsl.errors import Source, StressError
@@ -28,3 +30,25 @@ def open_table(path: Path, sheet: str | None = None, how: str = 'Set sheet = "{}
 
 def as_table(opened: Table | Source, split: Callable[[Source], Table] = split_table) -> Table:
     return opened if isinstance(opened, Table) else split(opened)
+
+
+def encoding_note(source: Source) -> str | None:
+    """One stray byte makes all of a UTF-8 file be read in an older encoding, which has no IPA."""
+    if source.encoding.startswith("utf"):
+        return None
+    name = "Mac Roman" if source.encoding == "macroman" else source.encoding.title()
+    return f"The file is not valid UTF-8, so it was read as {name}."
+
+
+@contextmanager
+def naming_encoding(opened: Table | Source) -> Iterator[None]:
+    """Adds the encoding to any refusal, where it may be the real cause."""
+    note = encoding_note(opened) if isinstance(opened, Source) else None
+    try:
+        yield
+    except StressError as error:
+        if note is None:
+            raise
+        first, *others = error.diagnostics
+        advice = [note, "If its letters look garbled here, save it again as UTF-8.", first.hint]
+        raise type(error)([replace(first, hint=" ".join(filter(None, advice))), *others]) from None

@@ -99,7 +99,7 @@ class TableauRows:
         return tuple(self._numbers[row[column]] for column in self._columns.constraints)
 
     def finish(self, *, skip: bool) -> Tableaux:
-        left_out = self.bad.settle(skip=skip, any_good=bool(self._candidates))
+        left_out = self.bad.settle(skip=skip, kept=len(self._rows))
         if not self._candidates:
             raise self._table.error(self._table.rows[0], "no candidates follow the header")
         values = {

@@ -10,22 +10,25 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from stressdsl.collector import collector_paused
 from stressdsl.errors import Source, Span, StressError
-from stressdsl.formats import word_doubts
 from stressdsl.formats.delimited import Row, Table, split_table
-from stressdsl.formats.phones import has_digit_phones
-from stressdsl.formats.refusals import BadRow, BadRows
-from stressdsl.formats.table_file import as_table, open_table
-from stressdsl.formats.transcription import VowelSequence
-from stressdsl.formats.word_cells import CellReader, Pronunciation
-from stressdsl.formats.word_columns import WordColumns, find_columns
-from stressdsl.formats.word_options import WordOptions
+from stressdsl.formats.refusals import BadRow, BadRows, Skip
+from stressdsl.formats.table_file import as_table, encoding_note, naming_encoding, open_table
+from stressdsl.formats.words import doubts
+from stressdsl.formats.words.cells import CellReader, Pronunciation
+from stressdsl.formats.words.columns import WordColumns, find_columns
+from stressdsl.formats.words.options import WordOptions
+from stressdsl.formats.words.syllabification import VowelSequence
+from stressdsl.formats.words.tokens import has_digit_phones
+from stressdsl.formats.words.transcription import Transcription
 from stressdsl.prosody.tags import ITEM
 from stressdsl.read_summary import LeftOut, ReadSummary
 
+_COMMENT = "a comment"
 _SWAP_DIGITS = str.maketrans("12", "21")
 _VARIANT_NUMBER = re.compile(r"\(\d+\)$")
-_DICTIONARY_ENTRY = re.compile(r"(?![A-Za-z]{1,2}\d? [^/])\S++ ++([^\t,;#]++(?:, /[^\t]*+)?)(?:#.*)?")
+_DICTIONARY_ENTRY = re.compile(r"(?![A-Za-z]{1,2}\d? [^/])\S[^\s,;]*+ ++([^\t,;#]++(?:, /[^\t]*+)?)(?:#.*)?")
 
 
 @dataclass(slots=True)
@@ -36,6 +39,7 @@ class WordRow:
     item: str  # the word as it is spelled, without a variant's number; empty if the table has none
     row: Row
     source: Source
+    transcription: Transcription | None = None  # has its syllables' phones, and its morphemes
 
     @property
     def span(self) -> Span:
@@ -61,7 +65,7 @@ class WordTable(list[WordRow]):
         column = self.columns.tags.get(tag)
         return ["" if column is None else entry.row[column] for entry in self]
 
-    def without(self, fault_of: Callable[[WordRow], BadRow | None], *, skip: bool) -> WordTable:
+    def without(self, fault_of: Callable[[WordRow], BadRow | None], *, skip: Skip) -> WordTable:
         """Leaves out the rows that have a fault, or without `skip` refuses them."""
         faults = {entry.row.line: fault for entry in self if (fault := fault_of(entry))}
         if not faults:
@@ -70,8 +74,11 @@ class WordTable(list[WordRow]):
         for line, fault in faults.items():
             bad.add(line, fault)
         kept = [entry for entry in self if entry.row.line not in faults]
-        left_out = self.summary.left_out + bad.settle(skip=skip, any_good=bool(kept))
-        summary = replace(self.summary, rows=self.summary.rows - len(faults), left_out=left_out)
+        rows = self.summary.rows - len(faults)
+        earlier = [one for one in self.summary.left_out if one.cause != _COMMENT]
+        comments = [one for one in self.summary.left_out if one.cause == _COMMENT]
+        left_out = (*bad.settle(skip=skip, kept=rows, earlier=earlier), *comments)
+        summary = replace(self.summary, rows=rows, left_out=left_out)
         return WordTable(kept, self.columns, summary)
 
 
@@ -79,7 +86,9 @@ def read_word_table(path: Path, *, sheet: str | None = None, **options: Any) -> 
     """The options are the fields of `WordOptions`, of which `letters` is needed."""
     if options.get("heavy_if") is not None:
         options["heavy_if"] = tuple(options["heavy_if"])
-    read = _read(open_table(path, sheet), WordOptions(**options))
+    opened = open_table(path, sheet)
+    with naming_encoding(opened), collector_paused():
+        read = _read(opened, WordOptions(**options))
     return WordTable(read, read.columns, read.summary)
 
 
@@ -101,25 +110,25 @@ def _read(opened: Table | Source, options: WordOptions) -> WordTable:
     table = replace(table, rows=kept, decimal=options.decimal)
     columns, rows = find_columns(table, options)
     reader = CellReader(table, columns, rows, options)
-    word_doubts.check_notation(table, columns, rows[0], reader, options)
+    doubts.check_notation(table, columns, rows[0], reader, options)
     bad = BadRows(table.source)
     read, counts = _read_rows(table, columns, rows, reader, bad)
     if options.stress == "none":
         read = [(row, one._replace(form=None)) for row, one in read]
     if options.stress is None and columns.form is not None and columns.form != columns.transcription:
-        word_doubts.check_not_positions(table, columns.form, rows, read)
-    word_doubts.check_primary_digit(table, read, options.primary_digit)
+        doubts.check_not_positions(table, columns.form, rows, read)
+    doubts.check_primary_digit(table, read, options.primary_digit)
     if options.primary_digit == 2:
         read = [(row, _swapped(one)) for row, one in read]
     read = _with_sound_stress(read, bad)
     if options.heavy_if is None:
-        word_doubts.check_weight_is_idle(table, read)
-    left_out = bad.settle(skip=options.skip, any_good=bool(read))
+        doubts.check_weight_is_idle(table, read)
+    left_out = bad.settle(skip=options.skip, kept=len({row.line for row, _ in read}))
     if comments:
-        left_out += (LeftOut("a comment", tuple(sorted(comments))),)
+        left_out += (LeftOut(_COMMENT, tuple(sorted(comments))),)
     items = ("" if columns.item is None else _VARIANT_NUMBER.sub("", row[columns.item]) for row, _ in read)
     entries = (
-        WordRow(one.word, one.form, counts[row.line], item, row, table.source)
+        WordRow(one.word, one.form, counts[row.line], item, row, table.source, one.transcription)
         for (row, one), item in zip(read, items, strict=True)
     )
     return WordTable(entries, columns, _summary(table, columns, reader, options, read, left_out))
@@ -150,7 +159,7 @@ def _split_dictionary(source: Source) -> Table:
 
 def _read_rows(
     table: Table, columns: WordColumns, rows: Sequence[Row], reader: CellReader, bad: BadRows
-) -> tuple[word_doubts.ReadRows, dict[int, float]]:
+) -> tuple[doubts.ReadRows, dict[int, float]]:
     """The pronunciations, and by line the count of each."""
     read: list[tuple[Row, Pronunciation]] = []
     counts, sequences = {}, []
@@ -158,7 +167,7 @@ def _read_rows(
     for row in rows:
         try:
             found = reader.pronunciations(row)
-            count = 1.0 if columns.count is None else table.frequency(row, columns.count, "count")
+            count = 1.0 if columns.count is None else _count(table, row, columns.count)
         except BadRow as fault:
             # Among undivided words these are no oddities, and leaving them out would bias what is left.
             if isinstance(fault, VowelSequence) and not is_divided:
@@ -167,15 +176,23 @@ def _read_rows(
             continue
         counts[row.line] = count / len(found)
         read += [(row, one) for one in found]
-    word_doubts.check_vowel_sequences(table, sequences)
+    doubts.check_vowel_sequences(table, sequences)
     return read, counts
+
+
+def _count(table: Table, row: Row, column: int) -> float:
+    try:
+        return table.frequency(row, column, "count")
+    except BadRow as fault:
+        hint = "If this column does not hold counts, set count to the one that does, or count = none."
+        raise BadRow(fault.cause, hint, fault.detail) from None
 
 
 def _swapped(one: Pronunciation) -> Pronunciation:
     return one._replace(form=one.form.translate(_SWAP_DIGITS)) if one.form and one.in_digits else one
 
 
-def _with_sound_stress(read: word_doubts.ReadRows, bad: BadRows) -> word_doubts.ReadRows:
+def _with_sound_stress(read: doubts.ReadRows, bad: BadRows) -> doubts.ReadRows:
     """Transcriptions often leave monosyllables unmarked; a longer word without a mark has lost it."""
     any_marked = any(one.form for _, one in read)
     faults = {}
@@ -195,12 +212,12 @@ def _summary(
     columns: WordColumns,
     reader: CellReader,
     options: WordOptions,
-    read: word_doubts.ReadRows,
+    read: doubts.ReadRows,
     left_out: tuple[LeftOut, ...],
 ) -> ReadSummary:
     headings, used, transcriber = columns.headings, columns.used, reader.transcriber
     rows = len({row.line for row, _ in read})
-    notes = []
+    notes = list(filter(None, [encoding_note(table.source)]))
     if transcriber and columns.weights is None:
         heavy = " or ".join(options.heavy_if or ())
         notes.append(f"A syllable is heavy if {heavy}." if heavy else "Every syllable counts as light.")
@@ -209,6 +226,8 @@ def _summary(
             notes.append(f"Of the consonants between two vowels, {onset} begins a syllable.")
     if transcriber and not transcriber.is_divided and transcriber.joins_diphthongs:
         notes.append("Vowels that are not written as one phone are separate syllables, unless listed.")
+    if transcriber and transcriber.has_boundaries:
+        notes.append("The signs -, + and = part morphemes, not syllables.")
     if len(read) > rows:
         notes.append("The variants in a row share its count equally.")
     used |= {f"tag {tag}": column for tag, column in columns.tags.items()}
@@ -222,5 +241,6 @@ def _summary(
         left_out,
         primary_digit=options.primary_digit if any(one.in_digits and one.form for _, one in read) else None,
         zeros_restored=sum(one.zeros_restored for _, one in read),
+        vowels=tuple(transcriber.vowels) if transcriber else (),
         notes=tuple(notes),
     )

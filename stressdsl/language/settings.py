@@ -13,13 +13,13 @@ from typing import Any, get_args
 from stressdsl import limits
 from stressdsl.engine.settings import GrammarKind, Interpretation, Update
 from stressdsl.errors import map_all
-from stressdsl.formats.transcription import ALL, DOUBLED
-from stressdsl.formats.word_options import StressNotation
+from stressdsl.formats.words.options import StressNotation
 from stressdsl.language import setting_values as values
 from stressdsl.language import table_values
 from stressdsl.language.model import Model
 from stressdsl.language.setting_values import SettingContext, ValueSyntax, choice, number, optional, whole
 from stressdsl.language.values import Value
+from stressdsl.prosody.phones import ALL, DOUBLED
 from stressdsl.prosody.spaces import StressSpace
 
 BLOCKS = ("words", "gen", "learner", "study")  # those that `--set` and `sweep` reach
@@ -185,8 +185,8 @@ _ROWS = {
         Setting("form", "The column of stress or of transcriptions; in tableaux, of candidates.",
                 syntax=table_values.COLUMN),
         Setting("count", "The column of frequencies.", syntax=table_values.COLUMN),
-        Setting("skip", "`yes` leaves out rows that cannot be used, and lists them.", "no",
-                choice(yes=True, no=False)),
+        Setting("skip", "`yes` leaves out rows that cannot be used, up to a tenth or a given share.",
+                "no", table_values.SKIP),
         Setting("decimal", "The decimal mark, where 1.200 is in doubt.", syntax=choice("point", "comma")),
         Setting("item", "The column of spellings.", syntax=table_values.COLUMN),
         Setting("tags", "The columns that constraints can test with `when`.", syntax=table_values.COLUMNS),
@@ -205,6 +205,8 @@ _ROWS = {
         Setting("onsets", "The clusters that begin a syllable.", syntax=table_values.phones()),
         Setting("glides", "The letters that are non-syllabic vowels.", syntax=table_values.phones()),
         Setting("long", "The vowels that are long without a mark.", syntax=table_values.phones()),
+        Setting("phones", "The table's own symbols, each with its IPA; or `xsampa` or `arpabet`.",
+                syntax=table_values.SYMBOLS),
         Setting("input", "In tableaux, the column of inputs.", syntax=table_values.COLUMN),
         Setting("hidden", "In tableaux, the column of parses.", syntax=table_values.COLUMN),
         Setting("input_count", "In tableaux, the column of each input's frequency.",

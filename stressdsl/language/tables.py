@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
@@ -14,14 +13,14 @@ from stressdsl.errors import MissingData, StressError, suggest
 from stressdsl.formats.refusals import BadRow, NeedsSetting
 from stressdsl.formats.tableau_columns import TableauOptions
 from stressdsl.formats.tableau_files import read_tableaux
-from stressdsl.formats.transcription import Phonotactics
-from stressdsl.formats.word_columns import ROLES
-from stressdsl.formats.word_options import WordOptions
 from stressdsl.formats.word_table import WordRow, WordTable, possible_headings, read_word_table
+from stressdsl.formats.words.columns import ROLES
+from stressdsl.formats.words.options import WordOptions
 from stressdsl.language.setting_values import SettingContext
 from stressdsl.language.settings import SETTINGS, read_block
 from stressdsl.language.values import Value, settings_of
 from stressdsl.prosody.gen import Gen
+from stressdsl.prosody.phones import Phonotactics
 from stressdsl.prosody.syllables import SyllableTypes
 from stressdsl.prosody.tableaux import Tableaux
 from stressdsl.prosody.tags import ITEM, TagCondition, WordNamer, shape_of
@@ -165,17 +164,13 @@ class TableReader:
         options = self._options(given, [*(one.name for one in fields(WordOptions)), *_PHONOTACTICS], "words")
         key = (self.path(value), *sorted(options.items()))
         stated = {name: options.pop(name) for name in _PHONOTACTICS if name in options}
-        decomposed = {
-            name: frozenset(unicodedata.normalize("NFD", one).replace(":", "ː") for one in listed)
-            for name, listed in stated.items()
-        }
-        skip = bool(options.get("skip"))
+        skip = options.get("skip", False)
         outside = BadRow("the word is not in `words`", f"Write words {{ list = {value.span.text} }}.")
         with _blaming(given["file"]):
             table = read_word_table(
                 self.path(value),
                 letters="".join(self._types),
-                phonotactics=Phonotactics(**decomposed),
+                phonotactics=Phonotactics(**stated),
                 **{**defaults, **options},
             )
             table = self._tagged(table, is_lexicon=words is None and not is_new)

@@ -12,8 +12,8 @@ import numpy as np
 from stressdsl.analysis.tableau import TableauRow, WordTableau
 from stressdsl.errors import StressError, printable
 from stressdsl.formats import html_tableaux, latex_tableaux
-from stressdsl.formats.phones import VOWELS
 from stressdsl.formats.typeset import Layout
+from stressdsl.formats.words.inventory import vowel_letters
 from stressdsl.language.arguments import checked
 from stressdsl.prosody.notation import with_accents
 from stressdsl.prosody.tags import shape_of
@@ -64,7 +64,7 @@ def notation_of(tableau: WordTableau, accents: bool, syllables: str | None) -> N
 def _stressed(syllable: str, stress: str) -> str:
     """With an accent on its first vowel, or else on its first letter."""
     letters = unicodedata.normalize("NFD", syllable)
-    end = 1 + next((place for place, letter in enumerate(letters) if letter.lower() in VOWELS), 0)
+    end = 1 + next((place for place, letter in enumerate(letters) if letter.lower() in vowel_letters()), 0)
     while letters[end:] and unicodedata.combining(letters[end]):
         end += 1
     return unicodedata.normalize("NFC", with_accents(stress, [letters[:end]]) + letters[end:])

@@ -22,7 +22,7 @@ from stressdsl.formats.language_sample.records import (
     key_of,
     text_of,
 )
-from stressdsl.formats.refusals import BadRow, BadRows
+from stressdsl.formats.refusals import AS_OPTION, BadRow, BadRows
 from stressdsl.formats.table_file import as_table, open_table
 from stressdsl.read_summary import LeftOut, ReadSummary
 
@@ -84,7 +84,7 @@ def read_table(
             languages[name] = columns.language(record)
         except BadRow as fault:
             bad.add(row.line, fault)
-    left_out = bad.settle(skip=skip, any_good=bool(languages), how="Add --skip")
+    left_out = bad.settle(skip=skip, kept=len(languages), how=AS_OPTION)
     if not languages:
         raise table.error(top, f"no language has a value under `{value}`")
     used = ({"language": identifier} if identifier else {}) | {"feature": value} | columns.used

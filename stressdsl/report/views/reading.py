@@ -22,6 +22,8 @@ def reading_view(summary: ReadSummary) -> Iterator[Block]:
         lines.append(f"{counted(len(summary.constraints), 'constraint')}: {some(summary.constraints)}.")
     if summary.ignored:
         lines.append(f"Ignored: {some([f'`{column}`' for column in summary.ignored], 8)}.")
+    if summary.vowels:
+        lines.append(f"Vowels found: {' '.join(summary.vowels)}")
     if conventions := [*_conventions(summary), *summary.notes]:
         lines.append(" ".join(conventions))
     yield from (Paragraph(f"  {line}", "muted") for line in lines)

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stressdsl.formats.delimited import Row, Table, check_width
-from stressdsl.formats.phones import NOTATIONS
 from stressdsl.formats.refusals import BadRow
-from stressdsl.formats.stress_notation import Letters, digits, variants
-from stressdsl.formats.transcription import HEAVY_IF, Syllables, Transcriber
-from stressdsl.formats.word_columns import WordColumns
-from stressdsl.formats.word_options import WordOptions
+from stressdsl.formats.words.columns import WordColumns
+from stressdsl.formats.words.options import WordOptions
+from stressdsl.formats.words.stress_notation import Letters, digits, variants
+from stressdsl.formats.words.tokens import NOTATIONS
+from stressdsl.formats.words.transcription import Transcriber, Transcription
 from stressdsl.phrases import quoted
+from stressdsl.prosody.phones import HEAVY_IF
 
 MAX_SYLLABLES = 100
 MAX_CELL_LENGTH = 1_000
@@ -25,6 +26,7 @@ class Pronunciation(NamedTuple):
     in_digits: bool = False
     shapes: tuple[int, ...] = ()  # of a transcription's syllables, where that gave the word
     zeros_restored: bool = False
+    transcription: Transcription | None = None
 
 
 class CellReader:
@@ -37,6 +39,7 @@ class CellReader:
         if (column := columns.transcription) is not None:
             cells = [row[column] for row in rows if row[column]]
             self.transcriber = Transcriber(cells, options.phonotactics, options.stress)
+        self._in_digits = bool(self.transcriber and self.transcriber.has_digits)
         if (column := columns.form) is not None and column != columns.transcription:
             self.form_digits = [(row, form) for row in rows if (form := digits(row[column]))]
         self.zeros_kept = any(len(form) > 1 and form[0] == "0" for _, form in self.form_digits)
@@ -45,7 +48,7 @@ class CellReader:
         """One for each variant. Raises BadRow."""
         columns = self._columns
         check_width(row, len(columns.headings.cells))
-        transcribed: list[Syllables | None] = [None]
+        transcribed: list[Transcription | None] = [None]
         if self.transcriber and (cells := self._variants(row, columns.transcription)):
             transcribed = list(map(self.transcriber.read, cells))
         own_column = columns.form != columns.transcription and self._options.stress != "none"
@@ -68,27 +71,29 @@ class CellReader:
             raise BadRow(f"the form is past the limit of {MAX_CELL_LENGTH:,} characters")
         return variants(cell) if cell else []
 
-    def _transcribed(self, row: Row, syllables: Syllables | None) -> Pronunciation:
+    def _transcribed(self, row: Row, syllables: Transcription | None) -> Pronunciation:
         word, shapes = self._word(row, syllables)
         if syllables is None or self._columns.form is None:
-            return Pronunciation(word, None, shapes=shapes)
-        _check_length(word, syllables.form)
-        is_marked = syllables.in_digits or syllables.form.strip("0")
-        return Pronunciation(word, syllables.form if is_marked else None, syllables.in_digits, shapes)
+            return Pronunciation(word, None, shapes=shapes, transcription=syllables)
+        form = syllables.division.form
+        _check_length(word, form)
+        is_marked = self._in_digits or form.strip("0")
+        return Pronunciation(word, form if is_marked else None, self._in_digits, shapes, False, syllables)
 
-    def _written(self, row: Row, cell: str, syllables: Syllables | None) -> Pronunciation:
+    def _written(self, row: Row, cell: str, syllables: Transcription | None) -> Pronunciation:
         """From a form in digits or letters, with any transcription beside it."""
         if not cell or self._options.stress in ("from left", "from right"):
             word, shapes = self._word(row, syllables)
-            return Pronunciation(word, self._positioned(cell, len(word)) if cell else None, shapes=shapes)
+            form = self._positioned(cell, len(word)) if cell else None
+            return Pronunciation(word, form, shapes=shapes, transcription=syllables)
         if form := digits(cell):
             word, shapes = self._word(row, syllables, "L" * len(form))
             restored = form if self.zeros_kept else form.zfill(len(word))
             _check_length(word, restored)
             main = restored.find(str(self._options.primary_digit))
-            if syllables and not syllables.in_digits and syllables.form.find("1") not in (-1, main):
+            if syllables and not self._in_digits and syllables.division.form.find("1") not in (-1, main):
                 raise BadRow("the form and the transcription stress different syllables")
-            return Pronunciation(word, restored, True, shapes, restored != form)
+            return Pronunciation(word, restored, True, shapes, restored != form, syllables)
         lettered = self._letters.word_and_form(cell)
         if lettered is None:
             raise _unreadable(cell)
@@ -96,7 +101,7 @@ class CellReader:
         if (word := self._stated_word(row) or spelled) != spelled:
             detail = f"the word is {quoted(word)}, but its form spells {quoted(spelled)}"
             raise BadRow("the form spells another word", detail=detail)
-        return Pronunciation(_within_limit(word), form, True)
+        return Pronunciation(_within_limit(word), form, True, transcription=syllables)
 
     def _positioned(self, cell: str, length: int) -> str:
         if not re.fullmatch(r"-?[0-9]{1,3}", cell) or not 1 <= abs(int(cell)) <= length:
@@ -116,7 +121,7 @@ class CellReader:
         return word
 
     def _word(
-        self, row: Row, syllables: Syllables | None, otherwise: str = ""
+        self, row: Row, syllables: Transcription | None, otherwise: str = ""
     ) -> tuple[str, tuple[int, ...]]:
         """The word, and the shapes that it was read from."""
         columns = self._columns
@@ -127,7 +132,7 @@ class CellReader:
         if "L" not in self._options.letters:
             raise BadRow("this row gives no syllable types, and there is no type L", "Add a `word` column.")
         if syllables:
-            if (shapes := syllables.shapes) not in self._words:
+            if (shapes := syllables.division.shapes) not in self._words:
                 self._words[shapes] = _within_limit("".join("H" if s & self._heavy else "L" for s in shapes))
             if columns.syllables is not None and self._length(row, columns.syllables) != len(shapes):
                 hint = "Set syllables = none to go by the transcription."

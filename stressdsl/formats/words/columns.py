@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from stressdsl.formats.delimited import Row, Table, looks_numeric
 from stressdsl.formats.headings import NOTES, Headings, key_of
-from stressdsl.formats.stress_notation import Letters, digits, variants
-from stressdsl.formats.transcription import is_transcription
-from stressdsl.formats.word_options import WordOptions
+from stressdsl.formats.words.options import WordOptions
+from stressdsl.formats.words.stress_notation import Letters, digits, variants
+from stressdsl.formats.words.transcription import is_transcription
 
 ROLES = ("item", "weights", "form", "transcription", "syllables", "count")
 _WEIGHTS = ("weight", "syllableweight", "weightpattern", "shape", "wordshape")
@@ -247,7 +247,10 @@ class _Finder:
 
     def _count(self) -> int | None:
         headings = self._headings
-        if headed := self._free(_COUNTS):
+        headed = self._free(_COUNTS)
+        # In a LingPy word list, `tokens` are a word's phones.
+        headed = [column for column in headed if column not in self._mostly(headed, is_transcription)]
+        if headed:
             return headings.only(headed, "count", "the counts")
         numeric = [
             column

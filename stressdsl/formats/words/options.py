@@ -8,8 +8,9 @@ from typing import Literal
 from stressdsl.errors import StressError, suggest
 from stressdsl.formats.delimited import DecimalMark
 from stressdsl.formats.headings import ColumnName
-from stressdsl.formats.transcription import HEAVY_IF, Phonotactics
+from stressdsl.formats.refusals import Skip
 from stressdsl.phrases import quoted
+from stressdsl.prosody.phones import HEAVY_IF, Phonotactics
 
 StressNotation = Literal["digits", "from left", "from right", "marks", "accents", "none"]
 
@@ -31,7 +32,7 @@ class WordOptions:
     heavy_if: tuple[str, ...] | None = None
     phonotactics: Phonotactics = field(default_factory=Phonotactics)
     decimal: DecimalMark | None = None
-    skip: bool = False
+    skip: Skip = False
 
     def __post_init__(self) -> None:
         if self.primary_digit not in (1, 2):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from stressdsl.formats.transcription import has_stress_marks
+from stressdsl.formats.words.transcription import has_stress_marks
 
 _PUNCTUATION = re.compile(r"[\s.\-|/\[\]()#]")
 _DIGITS = re.compile(r"""(?:'|=")?[\[/#]?(?:[012()\s]++|[012](?:[.\-][012])++)[\]/#]?"?""")

@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from unicodedata import normalize
 
+from stressdsl.errors import StressError
 from stressdsl.formats.delimited import Row, Table
-from stressdsl.formats.phones import ARPABET_DIPHTHONGS
-from stressdsl.formats.word_cells import CellReader, Pronunciation
-from stressdsl.formats.word_columns import WordColumns
-from stressdsl.formats.word_options import WordOptions
+from stressdsl.formats.refusals import BadRow
+from stressdsl.formats.words.cells import CellReader, Pronunciation
+from stressdsl.formats.words.columns import WordColumns
+from stressdsl.formats.words.options import WordOptions
+from stressdsl.formats.words.tokens import MACRON
+from stressdsl.formats.words.transcription import Transcriber
 from stressdsl.phrases import quoted, some
 
 ReadRows = Sequence[tuple[Row, Pronunciation]]
@@ -20,18 +24,41 @@ def check_notation(
     table: Table, columns: WordColumns, first: Row, reader: CellReader, options: WordOptions
 ) -> None:
     """What can be seen before any row is read."""
-    transcriber = reader.transcriber
-    if transcriber and transcriber.marks_are_in_doubt:
+    if reader.transcriber:
+        _check_transcriptions(table, first, reader.transcriber)
+        needs_length = "long" in (options.heavy_if or ()) and columns.weights is None
+        if needs_length and reader.transcriber.is_arpabet and not options.phonotactics.long:
+            message = "long vowels are to be heavy, but ARPAbet does not mark length"
+            raise table.ask(first, message, "List them, as in long = {IY, UW, AW, AY, EY, OW, OY}.")
+    if options.stress is None and {columns.weights, columns.syllables, columns.transcription} == {None}:
+        _check_no_zeros_lost(table, reader)
+
+
+def _check_transcriptions(table: Table, first: Row, transcriber: Transcriber) -> None:
+    try:
+        transcriber.stated  # noqa: B018
+    except BadRow as fault:
+        raise StressError(fault.cause.replace("the form", "a list of phones", 1), hint=fault.hint) from None
+    if transcriber.marks_are_in_doubt:
         message = "this table's stress could be its accents, or its apostrophes"
         hint = "Set stress = accents if the apostrophes are ejectives, and otherwise stress = marks."
         raise table.ask(first, message, hint)
-    needs_length = "long" in (options.heavy_if or ()) and columns.weights is None
-    if needs_length and transcriber and transcriber.is_arpabet and not options.phonotactics.long:
-        vowels = ", ".join(("IY", "UW", *ARPABET_DIPHTHONGS))
-        message = "long vowels are to be heavy, but ARPAbet does not mark length"
-        raise table.ask(first, message, f"List them, as in long = {{{vowels}}}.")
-    if options.stress is None and {columns.weights, columns.syllables, columns.transcription} == {None}:
-        _check_no_zeros_lost(table, reader)
+    if vowels := transcriber.doubtful_macrons:
+        as_length, as_tone = (
+            ", ".join(f"{normalize('NFC', vowel + MACRON)}: {vowel}{mark}" for vowel in vowels)
+            for mark in ("ː", "")
+        )
+        raise table.ask(
+            first,
+            "this table marks tone with accents, so its macrons could be length or a mid tone",
+            f"Set phones = {{ {as_length} }} for length, or phones = {{ {as_tone} }} for tone.",
+        )
+    if transcriber.hyphens_are_in_doubt():
+        raise table.ask(
+            first,
+            "this table's hyphens could part syllables or morphemes, and the two give different codas",
+            'Set phones = { "-": "." } if they part syllables, or phones = { "-": "+" } for morphemes.',
+        )
 
 
 def _check_no_zeros_lost(table: Table, reader: CellReader) -> None:

@@ -1,0 +1,39 @@
+"""Phones, the parts of a syllable, and what a user states about a language's sounds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+HEAVY_IF = ("long", "diphthong", "closed")  # what can make a transcribed syllable heavy
+ALL, DOUBLED = "all", "doubled"  # in a list of diphthongs
+
+
+class Phone(NamedTuple):
+    """One sound, in the International Phonetic Alphabet (IPA), without its stress or tone."""
+
+    symbol: str
+    properties: frozenset[str]  # such as `vowel`, `long`, `nasal` or `voiceless`
+
+
+class Segments(NamedTuple):
+    """The phones of one syllable. A long consonant between vowels is in a coda and in the next onset."""
+
+    onset: tuple[Phone, ...]
+    nucleus: tuple[Phone, ...]
+    coda: tuple[Phone, ...]
+
+    def __str__(self) -> str:
+        return "".join(phone.symbol for part in self for phone in part)
+
+
+@dataclass(frozen=True)
+class Phonotactics:
+    """What the user states of the language and of its transcription. Each field is a setting of `table`."""
+
+    diphthongs: frozenset[str] | None = None  # vowel sequences that are one nucleus; None if not stated
+    onsets: frozenset[str] = frozenset()  # clusters that begin a syllable
+    glides: frozenset[str] = frozenset()  # letters that are non-syllabic vowels
+    long: frozenset[str] = frozenset()  # vowels that are long without a mark
+    # The table's own symbols, each with its IPA. A name alone stands for a whole alphabet, such as `xsampa`.
+    phones: tuple[tuple[str, str] | str, ...] = ()
