@@ -17,6 +17,17 @@ from stressdsl.errors import Source, StressError
 PARTIAL_PREFIX = ".stressdsl-partial-"
 
 
+FileStamp = tuple[int, int] | None  # its size and when it was last changed; None if it is not there
+
+
+def stamp_of(path: Path) -> FileStamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with open(path, "rb") as file:

@@ -11,6 +11,7 @@ from stressdsl.errors import StressError
 from stressdsl.language.arguments import takes_model
 from stressdsl.language.library import LibraryPattern, library_patterns
 from stressdsl.language.model import Model, Pattern
+from stressdsl.prosody.notation import stresses_of
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.syllables import BASIC_TYPES
 from stressdsl.result import Result, Tables, attributes
@@ -95,7 +96,7 @@ def identify(model: Model, pattern: str | None = None, *, top: int = MATCHES) ->
 def _failures(given: Pattern, known: LibraryPattern, space: StressSpace) -> Iterator[Failure]:
     for word, forms in given.forms.items():
         observed, predicted = likeliest(forms.items()), known.forms(word, space)
-        if predicted.keys().isdisjoint(observed):
+        if predicted.keys().isdisjoint(map(stresses_of, observed)):
             yield Failure(word, tuple(observed), tuple(predicted))
 
 

@@ -26,6 +26,8 @@ def list_tableaux(
 ) -> Tableaux:
     """Every candidate of these words, or of all, with the pattern's frequencies and the grammar."""
     observed = None if pattern is None else model.pattern(pattern)
+    if observed and observed.outside_gen:
+        raise StressError(observed.outside_gen.errors)
     chosen = None if grammar is None else model.names.grammar(grammar)
     spaces = [model.space.of_word(word) for word in words] or [model.space]
     counts = {
@@ -54,9 +56,9 @@ def list_tableaux(
 
 def has_proportions(model: Model, pattern: Pattern) -> bool:
     """Whether the pattern's frequencies are shares, which say nothing of the size of the sample."""
-    if any(summary.proportions for summary in model.read) and max(model.frequencies) <= 1.01:
+    if any(summary.proportions for summary in model.read) and max(model.counts_of(pattern)) <= 1.01:
         return True
-    by_word = zip(model.frequencies, (pattern.forms[word] for word in model.words), strict=True)
+    by_word = zip(model.counts_of(pattern), (pattern.forms[word] for word in model.words), strict=True)
     return are_proportions([total * share for share in forms.values()] for total, forms in by_word)
 
 
@@ -86,6 +88,10 @@ def _frequencies(model: Model, pattern: Pattern, word: str) -> dict[str, float]:
             f"{word} is not among the file's words, so `{pattern.name}` gives it no frequency",
             hint="Add it to `words`.",
         )
-    total = model.frequencies[model.space.numbers[word]]
+    total = (
+        model.frequencies[model.space.numbers[word]]
+        if pattern.counts is None
+        else pattern.counts.get(word, 0)
+    )
     # Rounding gives back the whole counts that the shares were made from.
     return {form: float(f"{total * share:.14g}") for form, share in pattern.forms[word].items() if total}

@@ -34,7 +34,8 @@ class PatternRanking(Result):
     strata: tuple[tuple[str, ...], ...] = ()  # every order within them gives the pattern
     parses: Mapping[str, str] = field(default_factory=dict)  # the winners under the order as it is listed
     conditions: tuple[Condition, ...] | None = None  # met by every ranking that gives it; None if not sought
-    conditions_are_complete: bool = False  # they have every necessary A >> B; otherwise time ran out
+    conditions_are_complete: bool = False  # every ranking that meets them gives the pattern
+    dominations_are_complete: bool = False  # they have every necessary A >> B; otherwise time ran out
     conflict: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # words, with their forms
     conflict_is_smallest: bool = False
     weights: Mapping[str, int] | None = None  # that give it, where no ranking does
@@ -96,8 +97,11 @@ def rank(
 
 
 def _ranking(model: Model, pattern: Pattern, time_limit: float, explain: bool) -> PatternRanking:
-    searching = partial(WeightSearch, model.space.lattices, model.encoded(pattern), time_limit)
     fixed, names, varies = model.learner.fixed_rankings, model.constraints, not pattern.is_categorical
+    if lacking := pattern.outside_gen:
+        conflict = {lacking.word: tuple(pattern.forms[lacking.word])}
+        return PatternRanking(False, varies, conflict=conflict, conflict_is_smallest=True)
+    searching = partial(WeightSearch, model.space.lattices, model.encoded(pattern), time_limit)
     search = searching(ranked=True, fixed=fixed)
     try:
         outcome = search.solve()
@@ -126,7 +130,12 @@ def _ranking(model: Model, pattern: Pattern, time_limit: float, explain: bool) -
     for highers, lower in [*(((higher,), lower) for higher, lower in pairs), *necessary.choices]:
         below.setdefault(highers, []).append(lower)
     stated = (Condition(*(tuple(names[one] for one in side) for side in sides)) for sides in below.items())
-    return replace(found, conditions=tuple(stated), conditions_are_complete=necessary.is_complete)
+    return replace(
+        found,
+        conditions=tuple(stated),
+        conditions_are_complete=necessary.is_complete,
+        dominations_are_complete=necessary.has_all_pairs,
+    )
 
 
 def _parses(model: Model, search: WeightSearch, weights: Array) -> dict[str, str]:

@@ -31,6 +31,7 @@ class Representability(Result):
     conflict_forms: tuple[tuple[str, ...], ...] = ()  # the likeliest forms of each of those
     conflict_is_irreducible: bool = False  # none of them can be left out
     conflict_is_smallest: bool = False  # no set of fewer words conflicts
+    why_no_candidate: str | None = None  # where the conflict is a form that gen lacks
 
     @property
     def margin(self) -> float | None:
@@ -59,6 +60,8 @@ class Representability(Result):
             exact = not self.separation or self.separation.exact
             content |= attributes(self, "weights", "margin", "radius", "mistake_bound")
             return content | {"margin_is_exact": exact}
+        if self.why_no_candidate:
+            content |= attributes(self, "why_no_candidate")
         if self.conflict:
             return content | attributes(self, "conflict", "conflict_is_irreducible", "conflict_is_smallest")
         return content
@@ -98,7 +101,7 @@ def representability(
     `explain=False` skips margins and conflicts, which take most of the time.
     """
     check_time_limit(time_limit)
-    models = study.distinct_runs(lambda run: (run.space, run.patterns))
+    models = study.distinct_runs(lambda run: (run.space, run.patterns, run.learner.fixed_rankings))
     verdict = partial(verdict_on, time_limit=time_limit, explain=explain)
     return Representabilities(for_each_pattern(models, verdict, "Checking patterns", progress))
 
@@ -119,7 +122,11 @@ def verdict_on(
     model: Model, pattern: Pattern, time_limit: float = TIME_LIMIT, *, explain: bool = True
 ) -> Representability:
     varies = not pattern.is_categorical
-    search = WeightSearch(model.space.lattices, model.encoded(pattern), time_limit)
+    if lacking := pattern.outside_gen:
+        forms = (tuple(pattern.forms[lacking.word]),)
+        return Representability(False, varies, None, None, (lacking.word,), forms, True, True, lacking.why)
+    fixed = model.learner.fixed_rankings
+    search = WeightSearch(model.space.lattices, model.encoded(pattern), time_limit, fixed=fixed)
     try:
         outcome = search.solve()
     except OutOfTime:
@@ -145,7 +152,7 @@ def verdict_on(
 def is_learnable(model: Model, pattern: Pattern, time_limit: float) -> bool | None:
     """Whether the learner's kind of grammar, ranked or weighted, can give the pattern; None if undecided."""
     ranked = model.learner.grammar == "stochastic_ot"
-    fixed = model.learner.fixed_rankings if ranked else ()
+    fixed = model.learner.fixed_rankings
     try:
         found = WeightSearch(model.space.lattices, model.encoded(pattern), time_limit, ranked, fixed).solve()
     except OutOfTime:

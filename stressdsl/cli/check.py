@@ -7,7 +7,6 @@ import click
 from stressdsl.analysis.representability import representability
 from stressdsl.cli.options import (
     compile_and_warn,
-    note_fixed_rankings,
     pass_study,
     present,
     time_limit_option,
@@ -32,7 +31,6 @@ def command(study: Study, time_limit: float, everything: bool, as_json: bool) ->
     which = f" in the first of {len(study.runs):,} runs" if study.runs[1:] else ""
     say(console, f"{study.name}: {sizes(study.model)}{which}")
     warnings = compile_and_warn(study)
-    note_fixed_rankings(study)
     with progress_bar() as progress:
         found = representability(study, time_limit, progress=progress)
     present(found, representability_view(found, everything), as_json, warnings=warnings.to_json())

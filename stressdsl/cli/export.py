@@ -15,9 +15,11 @@ from stressdsl.cli.options import (
     pass_study,
     print_json,
     refuse_to_replace,
+    run_label,
     save,
 )
 from stressdsl.errors import StressError
+from stressdsl.formats.comments import with_comment
 from stressdsl.formats.tableau_files import FORMATS, write_distribution, write_tableaux
 from stressdsl.formats.tableau_rows import has_hidden_structure
 from stressdsl.language.model import Grammar, Model, Study
@@ -71,7 +73,7 @@ def command(
         hint = "For example: 'Trochee=5, Iamb=1'"
         raise StressError("tableaux are written with weights, not a ranking, except for Praat", hint=hint)
     tableaux = tableaux.with_tokens(tokens) if tokens else tableaux
-    content = write_tableaux(tableaux, format_name)
+    content = with_comment(write_tableaux(tableaux, format_name), format_name, run_label())
     data = _praat_data(tableaux) if format_name == "praat" else None
     files = {out: content} if out else {}
     if out and data:

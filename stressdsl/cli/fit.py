@@ -7,14 +7,13 @@ from typing import Any, get_args
 
 import click
 
-from stressdsl.analysis.fitting import FOLDS, RESTARTS, fit
+from stressdsl.analysis.fitting import FOLDS, fit
 from stressdsl.analysis.fitting.validation import HeldOut
 from stressdsl.cli.options import (
     captions_option,
     compile_and_warn,
     force_option,
     note,
-    note_fixed_rankings,
     out_option,
     pass_study,
     pattern_option,
@@ -74,9 +73,8 @@ def _numbers(context: click.Context, option: click.Parameter, given: str | None)
 @click.option(
     "--restarts",
     type=click.IntRange(0),
-    default=RESTARTS,
-    show_default=True,
-    help="Random starts, tried if the fit may be a local optimum.",
+    help="How many random starts to try where the fit may be a local optimum.  "
+    "[default: until the best has been reached several times]",
 )
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For restarts and folds.")
 @click.option("--all", "everything", is_flag=True, help="Show every fit's weights and forms.")
@@ -98,11 +96,10 @@ def command(
     FILE is a .stress file or another tool's tableaux. The constraint sets of a sweep are compared.
     """
     if out:
-        from stressdsl.report import fit_files
+        from stressdsl.report import fit_files, fit_folder
 
-        fit_files.refuse_if_taken(out, force)
+        fit_folder.refuse_if_taken(out, force)
     compile_and_warn(study)
-    note_fixed_rankings(study)
     with progress_bar() as progress:
         fits = fit(study, progress=progress, **settings)
     say_how_read(fits.read)

@@ -15,11 +15,11 @@ from stressdsl import limits
 from stressdsl.api import load
 from stressdsl.errors import StressError
 from stressdsl.files import write_together
-from stressdsl.language.model import Model, Overrides, Study
+from stressdsl.language.model import Model, Overrides, Params, Study
 from stressdsl.language.review import Warnings, review
 from stressdsl.phrases import in_words
 from stressdsl.read_summary import ReadSummary
-from stressdsl.report.document import Block
+from stressdsl.report.document import Block, Paragraph
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.terminal import new_console, say, show, show_diagnostics
 from stressdsl.report.views.reading import reading_view
@@ -106,18 +106,27 @@ def tables_read() -> list[ReadSummary]:
     return click.get_current_context().meta.setdefault("stressdsl.read", [])
 
 
-def note_fixed_rankings(study: Study) -> None:
-    """For the commands that search among all weights."""
-    if any(run.learner.fixed_rankings for run in study.runs):
-        note("The fixed rankings hold in `rank`, `typology` and `simulate`. These weights are free of them.")
-
-
 def one_model(study: Study, used: Callable[[Model], object] = attrgetter("theory")) -> Model:
-    """A sweep's first run, with a note if the others differ in what is `used`."""
+    """A sweep's first run, which the output names if the others differ in what is `used`."""
     if study.distinct_runs(used)[1:]:
-        first = params_text(study.model.params)
-        note(f"Using the first run of the sweep: {first}. Choose another with --set.")
+        click.get_current_context().meta["stressdsl.run"] = study.model.params
     return study.model
+
+
+def run_shown() -> Params:
+    """The swept values of the run that the output is of, if it is one of several."""
+    return click.get_current_context().meta.get("stressdsl.run", {})
+
+
+def run_label() -> str | None:
+    if not run_shown():
+        return None
+    return f"This is the first run of the sweep: {params_text(run_shown())}. Choose another with --set."
+
+
+def show_view(view: Iterable[Block]) -> None:
+    label = run_label()
+    show(new_console(), [*([Paragraph(label, "warning")] if label else []), *view])
 
 
 def load_model(file: str, overrides: Overrides) -> Model:
@@ -136,7 +145,7 @@ def present(result: Result, view: Iterable[Block], as_json: bool, **extra: objec
     if as_json:
         print_json(result.to_json() | extra)
     else:
-        show(new_console(), view)
+        show_view(view)
 
 
 def refuse_to_replace(path: Path | None, force: bool) -> None:
@@ -170,6 +179,8 @@ def note(message: str) -> None:
 
 def print_json(content: object, *, keys_are_names: bool = False) -> None:
     """Adds how any tables were read. Where the keys are a user's names, that goes to standard error."""
+    if run_shown() and isinstance(content, dict):
+        content = content | {"(params)" if "params" in content else "params": dict(run_shown())}
     if (read := plain(tables_read())) and keys_are_names:
         click.echo(json.dumps({"read": read}, ensure_ascii=False), err=True)
     elif read and isinstance(content, dict):

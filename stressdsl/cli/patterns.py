@@ -13,10 +13,11 @@ from stressdsl.cli.options import (
     load_model,
     print_json,
     set_option,
+    show_view,
 )
 from stressdsl.language.model import Pattern
 from stressdsl.prosody.patterns import Forms
-from stressdsl.report.terminal import new_console, show
+from stressdsl.report.terminal import new_console
 from stressdsl.report.views.tableaux import notation_for, patterns_view
 
 
@@ -31,8 +32,7 @@ def command(file: str, accents: bool, overrides: dict[str, str], as_json: bool) 
     if as_json:
         print_json(patterns_json(model.patterns), keys_are_names=True)
     elif model.patterns:
-        console = new_console()
-        show(console, patterns_view(model.patterns, notation_for(model, accents), console.width))
+        show_view(patterns_view(model.patterns, notation_for(model, accents), new_console().width))
     else:
         click.echo("There is no pattern. Declare one with `pattern`, or choose a library's with `patterns`.")
 

@@ -15,10 +15,12 @@ from stressdsl.cli.options import (
     out_option,
     present,
     print_json,
+    run_label,
     save,
     set_option,
 )
 from stressdsl.errors import StressError
+from stressdsl.formats.comments import with_comment
 from stressdsl.report.paper_tableaux import WRITERS, notation_of, paper_layout, typeset
 from stressdsl.report.views.tableaux import layout_view, tableau_view
 
@@ -95,6 +97,7 @@ def command(
         text = typeset(
             listed, format_name, comparative=comparative, accents=accents is not False, syllables=syllables
         )
+        text = with_comment(text, format_name, run_label())
         save({out: text} if out else {}, force)
         if as_json:
             print_json(listed.to_json() | {"text": text})

@@ -24,7 +24,7 @@ _NO_PARSE = BadRow("no parse (HR) follows this row")
 
 
 def is_prickett(columns: TableauColumns) -> bool:
-    headings = [columns.headings.cells[column].lower() for column in columns.used.values()]
+    headings = [columns.headings.keys[column] for column in columns.used.values()]
     return headings == ["ur", "sr", "hr", "p"]
 
 

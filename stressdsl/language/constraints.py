@@ -89,7 +89,7 @@ class Constraints:
         if term.kind == "reference":
             return self._named(term, depth)
         if term.kind == "scaled":
-            factor = term.parts[0].number("a constraint's factor", 0, limits.WEIGHT)
+            factor = term.parts[0].number("a constraint's factor", -limits.WEIGHT, limits.WEIGHT)
             return [
                 Scaled(int(factor) if factor % 1 == 0 else factor, one)
                 for one in self._summed(term.parts[1], depth)

@@ -47,7 +47,12 @@ class Grammars:
             return [values] if is_weighted(body) else ranking
         if is_weighted(body):
             weights = by_constraint(body.entries("{ Trochee: 5 }"), self.con)
-            return [{one: weight.number("a weight", 0, limits.WEIGHT) for one, weight in weights.items()}]
+            return [
+                {
+                    one: weight.number("a weight", -limits.WEIGHT, limits.WEIGHT)
+                    for one, weight in weights.items()
+                }
+            ]
         if body.kind == "comparison":
             raise body.error("a ranking is written with `>>`, from the highest constraint down")
         ranked: set[Declared] = set()
@@ -98,15 +103,16 @@ class Grammars:
     def start_weights(self, value: Value) -> Mapping[Declared, float] | None:
         """None unless the value names a grammar."""
         named = named_grammar(value)
-        if named and named.body.kind == "tableaux":
-            values = self._file_values(named.body)
-            if negative := [one for one in self.con if values[one] < 0]:
-                raise value.error(
-                    f"`{negative[0].name}` has the weight {values[negative[0]]:g} in `{named.name}`, "
-                    "and a learner cannot start below 0",
-                    "List the starting weights, as in start = { Left: 1.5, else: 0 }.",
-                )
-            return values
-        if named and not is_weighted(value):
+        if not named:
+            return None
+        is_of_file = named.body.kind == "tableaux"
+        if not (is_of_file or is_weighted(value)):
             raise value.error(f"`{named.name}` is a ranking, and a learner starts from weights")
-        return self.strata(value)[0] if named else None
+        weights = self._file_values(named.body) if is_of_file else self.strata(value)[0]
+        if negative := [one for one in self.con if weights.get(one, 0) < 0]:
+            raise value.error(
+                f"`{negative[0].name}` has the weight {weights[negative[0]]:g} in `{named.name}`, "
+                "and a learner cannot start below 0",
+                "List the starting weights, as in start = { Left: 1.5, else: 0 }.",
+            )
+        return weights

@@ -15,8 +15,10 @@ from stressdsl.language.resolver import Resolver
 from stressdsl.language.scopes import Declared, select
 from stressdsl.language.sweeps import parsed_overrides
 from stressdsl.language.syntax import parse
+from stressdsl.prosody.notation import stresses_of
 from stressdsl.prosody.patterns import Forms, Recipe
 from stressdsl.prosody.spaces import StressSpace
+from stressdsl.prosody.syllables import nearest_letter
 from stressdsl.prosody.tags import shape_of
 
 
@@ -28,19 +30,19 @@ class LibraryPattern:
     sources: tuple[str, ...]  # the surveys that count it, or its own name if it is a language
 
     def forms(self, word: str, space: StressSpace) -> Forms:
-        """As that space writes them. Empty if the pattern says nothing of the word."""
+        """Its stresses, as that space hears them. Empty if the pattern says nothing of the word."""
         own = self.recipe.space
-        if not isinstance(own, StressSpace) or any(
-            own.types.get(letter) != space.types[letter] for letter in shape_of(word)
-        ):
+        if not isinstance(own, StressSpace):
             return {}
+        letters = "".join(nearest_letter(space.types[letter], own.types) for letter in shape_of(word))
         try:
-            forms = self.recipe.forms(shape_of(word))
+            forms = self.recipe.forms(letters)
         except StressError:  # a ranking that ties on this word
             return {}
         heard: dict[str, float] = defaultdict(float)
         for form, share in forms.items():
-            heard[space.heard(word, form) if space.gen.one_primary else form.replace("2", "1")] += share
+            stresses = stresses_of(form)
+            heard[space.gen.heard(stresses) if space.gen.one_primary else stresses.replace("2", "1")] += share
         return dict(heard)
 
 
@@ -78,7 +80,9 @@ def library_matcher(space: StressSpace) -> Callable[[Mapping[str, str]], list[Li
     def matches(forms: Mapping[str, str]) -> list[LibraryPattern]:
         found = library_patterns()
         for word in sorted(forms, key=lambda word: -len(forms[word])):  # long words rule most patterns out
-            found = found and [one for one in found if given(one, shape_of(word)) == (forms[word],)]
+            found = found and [
+                one for one in found if given(one, shape_of(word)) == (stresses_of(forms[word]),)
+            ]
         return found
 
     return matches

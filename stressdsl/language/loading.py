@@ -14,7 +14,7 @@ from stressdsl.language.model import Overrides, Study
 from stressdsl.language.modules import Module, is_stress_file, link, locate, read_source
 from stressdsl.language.resolver import Resolver
 from stressdsl.language.settings import SETTINGS
-from stressdsl.language.sweeps import parsed_overrides, resolvers_of
+from stressdsl.language.sweeps import models_of, parsed_overrides, resolvers_of
 from stressdsl.language.syntax import parse, source_of
 from stressdsl.language.writing import quote_name, quote_text
 
@@ -69,5 +69,5 @@ def description_of(source: Source) -> str:
 
 
 def study_of(module: Module, set: Overrides | None = None, description: str = "") -> Study:
-    runs = tuple(resolver.model() for resolver in resolvers_of(module, set))
+    runs = models_of(list(resolvers_of(module, set)))
     return Study(module.name, description, runs, module, dict(set or {}))

@@ -11,10 +11,11 @@ import numpy as np
 
 from stressdsl.array_types import Floats
 from stressdsl.engine.settings import Chains, EncodedPattern, Learner
-from stressdsl.errors import Span, StressError, suggest
+from stressdsl.errors import Diagnostic, Span, StressError, suggest
 from stressdsl.formats.word_table import WordRow
 from stressdsl.prosody.mishearing import Mishear
 from stressdsl.prosody.patterns import Forms
+from stressdsl.prosody.phones import Phonotactics
 from stressdsl.prosody.spaces import Space
 from stressdsl.read_summary import ReadSummary
 
@@ -31,11 +32,31 @@ DEFAULT_TRIALS = 1000
 
 
 @dataclass(frozen=True)
+class OutsideGen:
+    """A word to which a pattern gives a form that is no candidate."""
+
+    word: str
+    why: str
+    errors: tuple[Diagnostic, ...]  # for the commands that need every form to be one
+
+
+@dataclass(frozen=True)
+class WordCriteria:
+    """How the model's lexicon was given its weights and tags, which holds for any further words."""
+
+    heavy_if: tuple[str, ...] | None = None  # None if weight was not read from transcriptions
+    phonotactics: Phonotactics = field(default_factory=Phonotactics)
+    tag_values: Mapping[str, frozenset[str]] = field(default_factory=dict)  # those that each tag can have
+
+
+@dataclass(frozen=True)
 class Pattern:
     name: str
     forms: Mapping[str, Forms]  # by word; empty only where another tool's file gives no frequencies
     span: Span | None = field(default=None, compare=False, repr=False)
     rows: Sequence[WordRow] = field(default=(), compare=False, repr=False)  # if a table gives all its forms
+    counts: Mapping[str, float] | None = None  # by word, where they are not the frequencies of `words`
+    outside_gen: OutsideGen | None = field(default=None, compare=False, repr=False)
 
     @property
     def is_categorical(self) -> bool:
@@ -142,6 +163,7 @@ class Model:
     params: Params = field(compare=False)
     names: Names = field(compare=False, repr=False)
     read: tuple[ReadSummary, ...] = field(default=(), compare=False, repr=False, kw_only=True)  # its tables
+    criteria: WordCriteria = field(default_factory=WordCriteria, compare=False, repr=False, kw_only=True)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -189,8 +211,16 @@ class Model:
         """With only these of its patterns, or all if none is named."""
         return replace(self, patterns=tuple(map(self.pattern, names))) if names else self
 
+    def counts_of(self, pattern: Pattern) -> tuple[float, ...]:
+        """By word, how often it was observed with this pattern."""
+        if pattern.counts is None:
+            return self.frequencies
+        return tuple(pattern.counts.get(word, 0.0) for word in self.words)
+
     def encoded(self, pattern: Pattern) -> EncodedPattern:
-        """The pattern as the engine takes it."""
+        """The pattern as the engine takes it. Raises StressError if it has a form that gen lacks."""
+        if pattern.outside_gen:
+            raise StressError(pattern.outside_gen.errors)
         return tuple(
             tuple((self.space.encode(number, form), share) for form, share in pattern.forms[word].items())
             for number, word in enumerate(self.words)

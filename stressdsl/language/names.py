@@ -65,10 +65,6 @@ class Names:
         """Where each of the model's constraints is declared."""
         return [declared.span for declared in self._resolver.con]
 
-    def tag_values(self, tag: str) -> set[str]:
-        """The values that the tag has in the tables that `words` lists."""
-        return {value for table in self._resolver.tables.lexicons for value in table.values(tag)}
-
     def _selection(self, kind: Kind, text: str) -> list[Declared]:
         if self._resolver.scope.find(kind, text):  # a name as it is printed, without its quotes
             text = quote_name(text)
@@ -101,7 +97,7 @@ class Names:
     def pattern(self, text: str) -> Pattern:
         """That pattern's forms for the model's words, checked against GEN."""
         declared = self._one_pattern(text)
-        return self._resolver.patterns.pattern(declared, declared.name)
+        return self._resolver.patterns.fitting(declared, declared.name)
 
     def grammar(self, given: GivenGrammar) -> Grammar:
         """From weights by constraint, or from the text of a name, a ranking or weights such as `Iamb=5`."""

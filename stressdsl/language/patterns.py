@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from stressdsl import limits
-from stressdsl.errors import Problems, Span, StressError
+from stressdsl.errors import Diagnostic, Problems, Span, StressError
 from stressdsl.formats.word_table import WordRow, WordTable
 from stressdsl.language.grammars import Grammars
-from stressdsl.language.model import Pattern
+from stressdsl.language.model import OutsideGen, Pattern
 from stressdsl.language.scopes import CHANGES, Declared, select
 from stressdsl.language.sequences import Sequences
 from stressdsl.language.steps import metrical_step
@@ -42,10 +43,10 @@ class Patterns:
         weights: Mapping[str, float],
         tables: TableReader,
         *,
-        weighed: bool,
+        weighed_by: Collection[str | None],
     ):
-        """`weighed` is whether the file states the weights of its words."""
-        self._tables, self._weighed = tables, weighed
+        """`weighed_by` says what weighs the words of each `words` block: `list`, `frequency` or None."""
+        self._tables, self._weighed_by, self._weights = tables, weighed_by, weights
         self._tabled_by: dict[int, tuple[Value, WordTable]] = {}  # by the identity of its forms
         # Other tools' files often hold test items: tableaux without data, which need no form.
         self._unheard = {word for word, weight in weights.items() if file and not weight}
@@ -55,12 +56,20 @@ class Patterns:
         self._patterns: dict[tuple[Declared, str], Pattern] = {}
 
     def pattern(self, declared: Declared, name: str) -> Pattern:
-        """The pattern's forms for the model's words, checked against GEN."""
+        """The pattern's forms for the model's words, with any that GEN lacks noted in `outside_gen`."""
         if (declared, name) not in self._patterns:
             recipe = self.recipe(declared)
             key = recipe.steps and ("forms", recipe.steps)
-            forms = self._space.remembered(key, lambda: self._checked_forms(recipe, name))
-            self._patterns[declared, name] = Pattern(name, forms, declared.span, self._rows_of(recipe))
+            forms, misfit = self._space.remembered(key, lambda: self._checked_forms(recipe, name))
+            outside = self._outside_gen(recipe, name, *misfit) if misfit else None
+            counts = recipe.counts
+            if counts is not None and all(
+                math.isclose(counts.get(w, 0), n) for w, n in self._weights.items()
+            ):
+                counts = None
+            self._patterns[declared, name] = Pattern(
+                name, forms, declared.span, self._rows_of(recipe), counts, outside
+            )
         return self._patterns[declared, name]
 
     def check(self, declared: Declared) -> None:
@@ -71,19 +80,36 @@ class Patterns:
             if not error.lacks_only_data:
                 raise
 
-    def _checked_forms(self, recipe: Recipe, name: str) -> dict[str, Forms]:
+    def _checked_forms(
+        self, recipe: Recipe, name: str
+    ) -> tuple[dict[str, Forms], tuple[str, str, str] | None]:
+        """Also returns the first word whose form is no candidate, with that form and the reason."""
         forms = {word: recipe.forms(word) for word in self._space.words}
+        misfit = None
         for number, (word, of_word) in enumerate(forms.items()):
-            gives = f"the pattern `{name}` gives the word {word}"
-            if not of_word and word not in self._unheard:
-                raise StressError(f"{gives} no form", recipe.span, "List it too, or leave it out of `words`.")
-            for form in of_word:
+            if not of_word and word not in self._unheard and not misfit:
+                message = f"the pattern `{name}` gives the word {word} no form"
+                raise StressError(message, recipe.span, "List it too, or leave it out of `words`.")
+            for form in () if misfit else of_word:
                 if why := self._space.why_invalid(number, form):
-                    if tabled := self._tabled_by.get(id(recipe.instructions[-1].action)):
-                        self._tables.refuse_misfits(*tabled)
-                    message = f"{gives} the form {form}, which is no candidate: {why}"
-                    raise StressError(message, recipe.place_of(word), self._hint_for(form))
-        return forms
+                    misfit = misfit or (word, form, why)
+        return forms, misfit
+
+    def _outside_gen(self, recipe: Recipe, name: str, word: str, form: str, why: str) -> OutsideGen:
+        if tabled := self._tabled_by.get(id(recipe.instructions[-1].action)):
+            try:
+                self._tables.refuse_misfits(*tabled)
+            except StressError as error:
+                return OutsideGen(word, why, error.diagnostics)
+        message = f"the pattern `{name}` gives the word {word} the form {form}, which is no candidate: {why}"
+        return OutsideGen(word, why, (Diagnostic(message, recipe.place_of(word), self._hint_for(form)),))
+
+    def fitting(self, declared: Declared, name: str) -> Pattern:
+        """The pattern, which must have only forms that GEN has."""
+        pattern = self.pattern(declared, name)
+        if pattern.outside_gen:
+            raise StressError(pattern.outside_gen.errors)
+        return pattern
 
     def _hint_for(self, form: str) -> str | None:
         needs_primary = isinstance(self._space, StressSpace) and self._space.gen.one_primary
@@ -155,18 +181,34 @@ class Patterns:
     def _action(self, action: Value) -> Step | Listed | WinnersOf:
         if action.kind == "winners":
             return self._winners(action.parts[0])
+        if action.kind == "counted_words":
+            return self._counted(action.parts[0])
         if action.kind == "forms":
             listing = action.parts[0].dereference()
             return self._listed(listing) if listing.kind == "list" else self._tabled(listing)
         self._need_syllables(action.span)
         return metrical_step(action, self._read)
 
+    def _word(self, named: Value) -> str:
+        space = self._space
+        return (
+            spelled(named.word(), space.types, named.span) if isinstance(space, StressSpace) else named.word()
+        )
+
+    def _counted(self, listing: Value) -> Listed:
+        counts: dict[str, float] = {}
+        for named, count in listing.entries("{ LL: 40, LLL: 12 }"):
+            word = self._word(named)
+            if word in counts or word not in self._weights:
+                raise named.error(f"the word {word} must be in `words`, and be counted only once")
+            counts[word] = count.number("a count", 0, 1e15)
+        return Listed({}, counts=counts)
+
     def _listed(self, listing: Value) -> Listed:
         space = self._space
         forms, spans = {}, {}
         for named, given in listing.entries('{ LL: "10" }'):
-            word = named.word()
-            word = spelled(word, space.types, named.span) if isinstance(space, StressSpace) else word
+            word = self._word(named)
             if word in forms:
                 raise named.error(f"the word {word} is listed twice")
             counts: dict[str, float] = {}
@@ -184,10 +226,8 @@ class Patterns:
         return Listed(forms, spans)
 
     def _tabled(self, table: Value) -> Listed:
-        self._need_syllables(table.span)
-        assert isinstance(self._space, StressSpace)
         counts: dict[str, dict[str, float]] = {}
-        rows = self._tables.forms(table, self._space.words, weighed=self._weighed)
+        rows = self._tables.forms(table, self._space.words, weighed=None not in self._weighed_by)
         for row in rows:
             assert row.form
             of_word = counts.setdefault(row.word, {})
@@ -197,9 +237,22 @@ class Patterns:
             word: found if any(found.values()) else dict.fromkeys(found, 1.0)
             for word, found in counts.items()
         }
-        listed = Listed({word: shares(found) for word, found in heard.items()}, spans)
+        totals = {word: sum(found.values()) for word, found in counts.items()}
+        own_counts = totals if totals.keys() == self._weights.keys() and self._has_own_counts(rows) else None
+        listed = Listed({word: shares(found) for word, found in heard.items()}, spans, own_counts)
         self._tabled_by[id(listed)] = table, rows
         return listed
+
+    def _has_own_counts(self, table: WordTable) -> bool:
+        """Whether its rows are observations, and do not only say which form each word has.
+
+        A `frequency` in `words` takes the place of any table's counts.
+        """
+        if "frequency" in self._weighed_by:
+            return False
+        is_lexicon = any(one.summary.file == table.summary.file for one in self._tables.lexicons)
+        repeats_words = table.summary.rows > len({row.word for row in table})
+        return "count" in table.summary.used or is_lexicon or repeats_words
 
     def _winners(self, grammar: Value) -> WinnersOf:
         strata, con = self._grammars.strata(grammar), self._grammars.con

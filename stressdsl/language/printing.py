@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from stressdsl.language.model import Grammar, Model, Nobody, Pattern, RandomForms
+from stressdsl.language.model import Grammar, Model, Nobody, Pattern, RandomForms, WordCriteria
 from stressdsl.language.settings import SETTINGS, Setting, written_block
-from stressdsl.language.writing import braced, number_text, quote_name
+from stressdsl.language.writing import braced, number_text, quote_name, quote_text
 from stressdsl.prosody.mishearing import Mishear
 from stressdsl.prosody.patterns import Forms
 from stressdsl.prosody.spaces import ListedSpace, StressSpace
@@ -17,7 +17,42 @@ from stressdsl.prosody.writing import ConstraintWriter
 
 def pattern_text(pattern: Pattern) -> str:
     entries = (f"{quote_name(word)}: {_forms_text(forms)}" for word, forms in pattern.forms.items() if forms)
-    return f"pattern {quote_name(pattern.name)} {{\n  forms {braced(entries, '  ')}\n}}"
+    steps = [f"forms {braced(entries, '  ')}"]
+    if pattern.counts is not None:
+        steps.append(f"counts {_weighted_words(pattern.counts.items())}")
+    return f"pattern {quote_name(pattern.name)} {{\n" + "".join(f"  {step}\n" for step in steps) + "}"
+
+
+def _weighted_words(weights: Iterable[tuple[str, float]]) -> str:
+    return braced((f"{quote_name(word)}: {number_text(weight)}" for word, weight in weights), "  ")
+
+
+def _criteria_settings(criteria: WordCriteria) -> dict[str, str]:
+    """As the settings of a `table`. Empty if the model's words came from none."""
+
+    def listed(names: Iterable[str]) -> str:
+        return "{" + ", ".join(map(quote_name, names)) + "}"
+
+    language, settings = criteria.phonotactics, {}
+    if criteria.heavy_if is not None:
+        settings["heavy"] = listed(criteria.heavy_if) if criteria.heavy_if else "none"
+    if language.diphthongs is not None:
+        settings["diphthongs"] = listed(sorted(language.diphthongs))
+    for name in ("onsets", "glides", "long"):
+        if phones := getattr(language, name):
+            settings[name] = listed(sorted(phones))
+    if language.phones:
+        symbols = (
+            one if isinstance(one, str) else ": ".join(map(quote_text, one)) for one in language.phones
+        )
+        settings["phones"] = braced(symbols, "  ")
+    if criteria.tag_values:
+        tags = (
+            f"{quote_name(tag)}: {braced(map(quote_name, sorted(values)), '    ')}"
+            for tag, values in criteria.tag_values.items()
+        )
+        settings["tags"] = braced(tags, "  ")
+    return settings
 
 
 def _forms_text(forms: Forms) -> str:
@@ -84,11 +119,11 @@ def model_text(model: Model, keep: Callable[[Setting, str], bool] = lambda setti
         written = written_block(name, model)
         return _block(name, {key: text for key, text in written.items() if keep(SETTINGS[name][key], text)})
 
-    weights = (
-        f"{quote_name(word)}: {number_text(weight)}"
-        for word, weight in zip(model.words, model.frequencies, strict=True)
-    )
-    lines = [_block("words", {"list": braced(weights, "  ")})]
+    words = {"list": _weighted_words(zip(model.words, model.frequencies, strict=True))}
+    if criteria := _criteria_settings(model.criteria):
+        lines = [_block("words", words | {"read_as": "Lexicon"}), _block("table Lexicon", criteria)]
+    else:
+        lines = [_block("words", words)]
     if isinstance(model.space, StressSpace):
         lines += _stress_statements(model.space, model, block("gen"))
     elif isinstance(model.space, ListedSpace):
@@ -143,7 +178,11 @@ def identity_text(model: Model) -> str:
     Nor has it the ranking in another tool's file, which the first release did not read.
     """
     return model_text(
-        replace(model, grammars=tuple(one for one in model.grammars if one.ranking_values is None)),
+        replace(
+            model,
+            grammars=tuple(one for one in model.grammars if one.ranking_values is None),
+            criteria=WordCriteria(),
+        ),
         lambda setting, text: (
             setting.name in _IN_FORMAT_1 or (setting.name != "seed" and text != setting.default)
         ),

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
@@ -50,7 +50,7 @@ class Resolver(OverriddenFile):
         self.sequences = Sequences(self.types)
         self.constraints = Constraints(self.sequences)
         conditions = list(declared_conditions(self.scope))
-        self.tables = TableReader(self.types, self._by_block["table"], self, self._gen, conditions)
+        self.tables = TableReader(self.types, self._by_block["table"], self, self._own_gen, conditions)
         self._tableaux = tableaux_of(self.scope, self.tables)
 
     def value(self, text: str) -> Value:
@@ -85,10 +85,15 @@ class Resolver(OverriddenFile):
 
     @cached_property
     def word_weights(self) -> dict[str, float]:
+        for settings, _ in self._word_blocks:
+            if "read_as" in settings:
+                self.tables.read_as(settings["read_as"])
         overrides = self._overrides_outside("learner", "study")
         if overrides in self._shared.words:
-            return self._shared.words[overrides]
-        weights = self._shared.first_equal(self._weighted_words())
+            weights = self._shared.words[overrides]
+        else:
+            weights = self._shared.first_equal(self._weighted_words())
+        self.tables.listed_words = weights
         if not self.tables.lexicons:  # each run reads its tables, so that it can report on them
             self._shared.words[overrides] = weights
         return weights
@@ -127,16 +132,30 @@ class Resolver(OverriddenFile):
         words = tuple(self.word_weights)
         constraints = tuple(replace(self.constraints.resolve(one), name=name) for one, name in con.items())
         where = next((one.span for kind in ("words", "gen") for one in self.statements(kind)), None)
-        return StressSpace(words, self.types, self._gen(), constraints, where, self.tables.items)
+        return StressSpace(
+            words,
+            self.types,
+            self._gen(),
+            constraints,
+            where,
+            self.tables.items,
+            self.tables.criteria.tag_values,
+        )
+
+    def _own_gen(self) -> Gen | None:
+        return None if self._tableaux else self._gen()
 
     def _gen(self) -> Gen:
         return gen_of(self._settings("gen"), self)
 
     @cached_property
     def patterns(self) -> Patterns:
-        weighed = all("list" in block or "frequency" in block for block, _ in self._word_blocks)
+        weighed_by = [
+            next((key for key in ("list", "frequency") if key in block), None)
+            for block, _ in self._word_blocks
+        ]
         words = self._tableaux, self.word_weights, self.tables
-        return Patterns(self.grammars, self._space_with, self.sequences, *words, weighed=weighed)
+        return Patterns(self.grammars, self._space_with, self.sequences, *words, weighed_by=weighed_by)
 
     @cached_property
     def chosen_patterns(self) -> dict[Declared, str]:
@@ -189,7 +208,11 @@ class Resolver(OverriddenFile):
             weighted = is_weighted(value)
             return {grammar: self.grammars.grammar(value) if weighted else self.patterns.of_ranking(grammar)}
         named = [one for one in select("pattern", value) if one not in left_out]
-        return {one: self.patterns.pattern(one, self.chosen_patterns.get(one, one.name)) for one in named}
+        chosen, patterns = self.chosen_patterns, self.patterns
+        return {
+            one: patterns.pattern(one, chosen[one]) if one in chosen else patterns.fitting(one, one.name)
+            for one in named
+        }
 
     def _groups(self) -> dict[str, tuple[str, ...]]:
         groups = {}
@@ -211,8 +234,21 @@ class Resolver(OverriddenFile):
                 "Use fewer words, or choose some of the patterns with `patterns`.",
             )
 
-    def model(self) -> Model:
+    def has_fitting(self, name: str) -> bool:
+        """Whether this run has a pattern of that name, all of whose forms its GEN has."""
+        with suppress(StressError):
+            named = (one for one, own in self.chosen_patterns.items() if own == name)
+            return any(not self.patterns.pattern(one, name).outside_gen for one in named)
+        return False
+
+    def model(self, may_be_outside_gen: Callable[[str], bool] = lambda name: False) -> Model:
         """Also checks the file's declarations that take no part."""
+
+        def pattern(declared: Declared, name: str) -> Pattern:
+            found = self.patterns.pattern(declared, name)
+            is_fault = found.outside_gen and not may_be_outside_gen(name)
+            return self.patterns.fitting(declared, name) if is_fault else found
+
         scope, mishear = self.scope, partial(mishear_of, read=self.sequences, types=self.types)
         with Problems() as problems:
             problems.each(self.sequences.declared_class, scope.own["class"].values())
@@ -229,8 +265,9 @@ class Resolver(OverriddenFile):
                 self._gen()
             problems.each(lambda one: self.patterns.check(one), scope.single("pattern"))
             self._refuse_too_many_forms()
-            found = problems.each(lambda named: self.patterns.pattern(*named), self.chosen_patterns.items())
+            found = problems.each(lambda named: pattern(*named), self.chosen_patterns.items())
             space = self._space_with(self.con)
+            self.tables.refuse_unknown_values(space.constraints if isinstance(space, StressSpace) else ())
             grammars, groups = self.grammars.declared_in(scope), self._groups()
         patterns = dict(zip(self.chosen_patterns, found, strict=True))
         groups |= {one.name: one.patterns for one in plan.observed if one.patterns != (one.name,)}
@@ -250,6 +287,7 @@ class Resolver(OverriddenFile):
             self.params,
             Names(self),
             read=self.tables.summaries,
+            criteria=self.tables.criteria,
         )
         if plan.observed and not model.every_pattern_teaches:
             hint = "List every pattern in `teachers` too, or leave `observed` out."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from stressdsl.engine.settings import Chains
 from stressdsl.errors import Diagnostic, Span, suggest
@@ -15,12 +16,11 @@ from stressdsl.phrases import in_words, quoted, some
 from stressdsl.progress import Progress, Task
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.syllables import Syllable
-from stressdsl.prosody.tags import shape_of, tags_of
+from stressdsl.prosody.tags import AND_OTHERS, VALUES_SEARCHED, shape_of, tags_of
 from stressdsl.prosody.writing import ConstraintWriter
 from stressdsl.result import Result, Tables
 
 NAMES_SHOWN = 6
-VALUES_SEARCHED = 5_000  # for one that is spelled alike
 
 
 class Warnings(Result, list[Diagnostic]):
@@ -46,6 +46,7 @@ def review(study: Study, *, progress: Progress | None = None) -> Warnings:
     for run in study.runs:
         run.space.compile(task.advance)
         found += [*_unmet_conditions(run), *_idle_constraints(run), *_twin_patterns(run)]
+        found += _patterns_outside_gen(run)
     found += [*_idle_sweeps(study), *_idle_lineage(study), *idle_rules(study)]
     return Warnings({str(one): one for one in found}.values())
 
@@ -80,14 +81,25 @@ def _listing(names: Iterable[str]) -> str:
 
 
 def _unmet_conditions(model: Model) -> Iterator[Diagnostic]:
+    """For words that are listed outright. With a lexicon, a value that no row has is an error."""
     constraints = model.space.constraints if isinstance(model.space, StressSpace) else ()
     conditions = [condition for constraint in constraints for condition in constraint.conditions]
     for tag in dict.fromkeys(condition.tag for condition in conditions):
-        known = model.names.tag_values(tag) | {tags_of(word).get(tag, "") for word in model.words}
+        known = {tags_of(word).get(tag, "") for word in model.words} | model.criteria.tag_values.get(
+            tag, set()
+        )
+        stands_for_several = any(AND_OTHERS in word for word in model.words)
         for condition in conditions:
-            if condition.tag == tag and (missing := sorted(condition.values - known)):
+            missing = sorted(condition.values - known) if condition.tag == tag else []
+            if missing and not (stands_for_several and condition.values & known):
                 hint = suggest(missing[0], known) if len(known) < VALUES_SEARCHED else None
                 yield Diagnostic(f"no word's `{tag}` is {_listing(missing)}", condition.span, hint, "warning")
+
+
+def _patterns_outside_gen(model: Model) -> Iterator[Diagnostic]:
+    for pattern in model.patterns:
+        if pattern.outside_gen:
+            yield replace(pattern.outside_gen.errors[0], severity="warning")
 
 
 def _idle_constraints(model: Model) -> Iterator[Diagnostic]:

@@ -85,6 +85,8 @@ _ROWS = {
                 "2^-n"),
         Setting("list", "Words with their weights, or a table; takes no other setting.",
                 syntax=ValueSyntax(names=("table",))),
+        Setting("read_as", "A table whose criteria for weight and tags hold for new words; it needs no file.",
+                syntax=ValueSyntax(names=("table",))),
     ],
     "gen": [
         Setting("feet", "`none` makes a bare grid.", "yes", choice(yes=True, none=False),
@@ -189,7 +191,7 @@ _ROWS = {
                 "no", table_values.SKIP),
         Setting("decimal", "The decimal mark, where 1.200 is in doubt.", syntax=choice("point", "comma")),
         Setting("item", "The column of spellings.", syntax=table_values.COLUMN),
-        Setting("tags", "The columns that constraints can test with `when`.", syntax=table_values.COLUMNS),
+        Setting("tags", "The columns that constraints can test with `when`.", syntax=table_values.TAGS),
         Setting("weights", "The column of syllable types, such as LLH.", syntax=table_values.COLUMN),
         Setting("transcription", "The column to read syllables from, where `form` has only the stress.",
                 syntax=table_values.COLUMN),

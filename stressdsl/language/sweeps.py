@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations, product
 
 from stressdsl import limits
 from stressdsl.errors import Span
-from stressdsl.language.model import Overrides
+from stressdsl.language.model import Model, Overrides
 from stressdsl.language.modules import Module
 from stressdsl.language.resolver import Resolver
 from stressdsl.language.scopes import select
@@ -58,6 +59,16 @@ def resolvers_of(
         overrides = fixed | {name: (sweeps[name][0], value.node) for name, value in chosen.items()}
         params = {name: _shown(value) for name, value in chosen.items()}
         yield Resolver(module, overrides, swept_constraints, shared, params)
+
+
+def models_of(resolvers: Sequence[Resolver]) -> tuple[Model, ...]:
+    """A pattern may have a form that one run's GEN lacks, so long as another run's has them all."""
+
+    @cache
+    def fits_some_run(name: str) -> bool:
+        return any(resolver.has_fitting(name) for resolver in resolvers)
+
+    return tuple(resolver.model(fits_some_run) for resolver in resolvers)
 
 
 def _keys(name: str, values: Sequence[Value], names: Resolver) -> list[str]:

@@ -22,6 +22,13 @@ def _listed(value: Value) -> list[Value]:
     return [] if value.is_word("none") else value.items()
 
 
+def tag_entries(value: Value) -> list[tuple[Value, Value | None]]:
+    """Each tag of `{pos, gender: {m, f}}`, with the list of its values if that is given."""
+    if value.dereference().kind != "list":
+        return [(tag, None) for tag in _listed(value)]
+    return [(entry.parts[0], entry.parts[2] or None) for entry in value.dereference().parts]
+
+
 def phones(*words: str) -> ValueSyntax:
     return ValueSyntax(
         lambda value, name, _: frozenset(item.word("phones, as in {ai, au}") for item in _listed(value)),
@@ -54,6 +61,9 @@ SKIP = ValueSyntax(lambda value, name, _: _skip(value), words=("yes", "no"))
 TEXT = ValueSyntax(lambda value, name, _: value.word("a name in quotes"))
 COLUMN = ValueSyntax(lambda value, name, _: _column(value), words=("none",))
 COLUMNS = ValueSyntax(lambda value, name, _: tuple(map(_column, _listed(value))), words=("none",))
+TAGS = ValueSyntax(
+    lambda value, name, _: tuple(_column(tag) for tag, _ in tag_entries(value)), words=("none",)
+)
 HEAVY = ValueSyntax(
     lambda value, name, _: tuple(item.choice(HEAVY_IF) for item in _listed(value)), words=(*HEAVY_IF, "none")
 )

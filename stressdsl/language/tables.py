@@ -2,32 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from stressdsl.errors import MissingData, StressError, suggest
+from stressdsl.errors import MissingData, Problems, StressError, suggest
+from stressdsl.files import FileStamp, stamp_of
 from stressdsl.formats.refusals import BadRow, NeedsSetting
 from stressdsl.formats.tableau_columns import TableauOptions
 from stressdsl.formats.tableau_files import read_tableaux
 from stressdsl.formats.word_table import WordRow, WordTable, possible_headings, read_word_table
 from stressdsl.formats.words.columns import ROLES
 from stressdsl.formats.words.options import WordOptions
+from stressdsl.language.model import WordCriteria
 from stressdsl.language.setting_values import SettingContext
 from stressdsl.language.settings import SETTINGS, read_block
+from stressdsl.language.table_values import tag_entries
 from stressdsl.language.values import Value, settings_of
+from stressdsl.prosody.constraints import Constraint
 from stressdsl.prosody.gen import Gen
 from stressdsl.prosody.phones import Phonotactics
 from stressdsl.prosody.syllables import SyllableTypes
 from stressdsl.prosody.tableaux import Tableaux
-from stressdsl.prosody.tags import ITEM, TagCondition, WordNamer, shape_of
+from stressdsl.prosody.tags import AND_OTHERS, ITEM, TagCondition, WordNamer, shape_of, tags_of, unknown_value
 from stressdsl.read_summary import ReadSummary
 
 _WHERE = "A setting goes in a `table` block, or on the command line as --set table.NAME=VALUE."
 _PHONOTACTICS = [one.name for one in fields(Phonotactics)]
+_WORD_SETTINGS = [*(one.name for one in fields(WordOptions)), *_PHONOTACTICS]
+_CRITERIA = ("heavy", *_PHONOTACTICS)
+
+
+def _phonotactics(options: Mapping[str, Any]) -> Phonotactics:
+    return Phonotactics(**{name: options[name] for name in _PHONOTACTICS if name in options})
+
+
+def _declared_tag_values(given: Mapping[str, Value]) -> dict[str, frozenset[str]]:
+    return {
+        tag.word(): frozenset(one.word("a tag's value") for one in values.items())
+        for tag, values in (tag_entries(given["tags"]) if "tags" in given else ())
+        if values
+    }
 
 
 def path_of(name: Value) -> Path:
@@ -61,15 +79,18 @@ class TableReader:
         types: SyllableTypes,
         overrides: Mapping[str, Value],
         context: SettingContext,
-        gen: Callable[[], Gen],
+        gen: Callable[[], Gen | None],
         conditions: Sequence[TagCondition],
     ):
-        """`overrides` are settings for every table."""
+        """`overrides` are settings for every table. There is no `gen` where candidates are listed."""
         self._types, self._overrides, self._context, self._gen = types, overrides, context, gen
         self._summaries: dict[tuple[object, ...], ReadSummary] = {}
         self._conditions, self._namer = conditions, WordNamer(conditions)
         self.lexicons: list[WordTable] = []  # those that `words` lists
         self._lexicon_settings: Mapping[str, Value] = {}
+        self.criteria = WordCriteria()
+        self.listed_words: Collection[str] = ()  # the model's words, once they are known
+        self.files: dict[Path, FileStamp] = {}  # each as it was just before it was read
 
     def items(self) -> dict[str, list[str]]:
         """By spelling, the words of the lexicons' items."""
@@ -85,7 +106,7 @@ class TableReader:
             raise value.error(f"`{name}` says how to read a table, and this file reads none")
         return tuple(self._summaries.values())
 
-    def _settings(self, value: Value) -> dict[str, Value]:
+    def _settings(self, value: Value, *, needs_file: bool = True) -> dict[str, Value]:
         """`Lexicon(column)` is that table with another column for its forms."""
         value = value.dereference()
         has_column = value.kind == "reference" and len(value.parts) == 1
@@ -95,7 +116,7 @@ class TableReader:
             raise value.scope.unknown("table", value)
         given = settings_of([declared.body], SETTINGS["table"], "table") if declared else {"file": value}
         given |= self._overrides
-        if declared and "file" not in given:
+        if declared and needs_file and "file" not in given:
             hint = 'Add file = "words.csv".'
             raise StressError(f"the table `{declared.name}` names no file", declared.span, hint)
         return given | ({"form": value.parts[0]} if has_column else {})
@@ -107,17 +128,23 @@ class TableReader:
                 if key not in (*known, "file", "sheet"):
                     raise value.error(f"`{name}` is not a setting for a table of {kind}")
                 options[key] = option
-        del options["file"]
+        options.pop("file", None)
         return options
 
     def path(self, value: Value) -> Path:
-        return path_of(self._settings(value)["file"])
+        return self._noted(path_of(self._settings(value)["file"]))
+
+    def _noted(self, path: Path) -> Path:
+        self.files.setdefault(path, stamp_of(path))
+        return path
 
     def tableaux(self, value: Value, distribution: Value | None) -> Tableaux:
         given = self._settings(value)
         options = self._options(given, [one.name for one in fields(TableauOptions)], "tableaux")
         with _blaming(given["file"]):
-            read = read_tableaux(self.path(value), path_of(distribution) if distribution else None, **options)
+            read = read_tableaux(
+                self.path(value), self._noted(path_of(distribution)) if distribution else None, **options
+            )
         assert read.summary
         self._summaries[(self.path(value),)] = read.summary
         return read
@@ -126,7 +153,43 @@ class TableReader:
         """With `skip`, it has no row that a pattern could not use, so that words and forms agree."""
         self._lexicon_settings = self._settings(value)
         self.lexicons.append(self._word_table(value, self._lexicon_settings, defaults, None))
-        return self.lexicons[-1]
+        table = self.lexicons[-1]
+        self._take_criteria(self._lexicon_settings, table)
+        return table
+
+    def read_as(self, value: Value) -> None:
+        """Takes a table's criteria for weight and tags, without reading its words."""
+        self._lexicon_settings = self._settings(value, needs_file=False)
+        self._take_criteria(self._lexicon_settings, None)
+
+    def _take_criteria(self, given: Mapping[str, Value], table: WordTable | None) -> None:
+        options = self._options(given, _WORD_SETTINGS, "words")
+        heavy_if = options.get("heavy_if")
+        if table and table.columns.transcription is not None and table.columns.weights is None:
+            heavy_if = heavy_if or ()
+        tag_values = dict(self.criteria.tag_values)
+        for tag in table.columns.tags if table else ():
+            assert table
+            tag_values[tag] = tag_values.get(tag, frozenset()).union(filter(None, table.values(tag)))
+        tag_values |= _declared_tag_values(given)
+        self.criteria = WordCriteria(heavy_if, _phonotactics(options), tag_values)
+
+    def refuse_unknown_values(self, constraints: Iterable[Constraint]) -> None:
+        """A condition on a value that no row of the lexicon has is a slip, and would silently never apply."""
+        conditions = [one for constraint in constraints for one in constraint.conditions if self.lexicons]
+        with Problems() as problems:
+            for tag in dict.fromkeys(condition.tag for condition in conditions):
+                known = self._values_of(tag)
+                for condition in conditions:
+                    for value in sorted(condition.values - known) if condition.tag == tag else ():
+                        with problems.noted():
+                            raise unknown_value(tag, value, known, condition.span)
+
+    def _values_of(self, tag: str) -> set[str]:
+        """Those that the model's own words have."""
+        known = {value for table in self.lexicons for value in table.values(tag)}
+        known |= {tags_of(word).get(tag, "") for word in self.listed_words if AND_OTHERS not in word}
+        return (known | self.criteria.tag_values.get(tag, set())) - {""}
 
     def new_words(self, value: Value) -> WordTable:
         """A bare file is read as the lexicon was, with whichever of its named columns it has."""
@@ -140,7 +203,16 @@ class TableReader:
                 if name not in ("sheet", "tags") and (name not in ROLES or setting.word().lower() in headings)
             } | {"file": value}
         tested = tuple(tag for tag in self._namer.tags if tag != ITEM)
-        return self._word_table(value, given, {"tags": tested}, None, is_new=True)
+        table = self._word_table(value, given, {"tags": tested}, None, is_new=True)
+        weighs_by_rule = table.columns.transcription is not None and table.columns.weights is None
+        has_weights = any(set(shape_of(word)) != {"L"} for word in self.listed_words)
+        if weighs_by_rule and has_weights and self.criteria.heavy_if is None and "heavy" not in given:
+            raise StressError(
+                "these words are transcribed, and the model does not say which syllables are heavy",
+                table[0].span,
+                'Declare table Wugs { file = "wugs.csv"; heavy = {long, closed} }, and give its name.',
+            )
+        return table
 
     def forms(self, value: Value, words: Collection[str], *, weighed: bool) -> WordTable:
         """For a pattern over these words. `weighed` is whether the file says how often each is heard."""
@@ -161,19 +233,24 @@ class TableReader:
         *,
         is_new: bool = False,
     ) -> WordTable:
-        options = self._options(given, [*(one.name for one in fields(WordOptions)), *_PHONOTACTICS], "words")
+        is_lexicon = words is None and not is_new
+        options = self._options(given if is_lexicon else self._with_criteria(given), _WORD_SETTINGS, "words")
+        if is_new:
+            options.setdefault("heavy_if", ())
         key = (self.path(value), *sorted(options.items()))
-        stated = {name: options.pop(name) for name in _PHONOTACTICS if name in options}
+        phonotactics = _phonotactics(options)
+        options = {name: option for name, option in options.items() if name not in _PHONOTACTICS}
         skip = options.get("skip", False)
         outside = BadRow("the word is not in `words`", f"Write words {{ list = {value.span.text} }}.")
         with _blaming(given["file"]):
             table = read_word_table(
                 self.path(value),
                 letters="".join(self._types),
-                phonotactics=Phonotactics(**stated),
+                phonotactics=phonotactics,
                 **{**defaults, **options},
             )
-            table = self._tagged(table, is_lexicon=words is None and not is_new)
+            self._refuse_unknown_tags(table, given, is_lexicon=is_lexicon)
+            table = self._tagged(table, is_lexicon=is_lexicon)
             has_stress = any(row.form for row in table)
             if words is not None and not has_stress:
                 message = "this table gives no stress, and a pattern is read from it"
@@ -185,6 +262,37 @@ class TableReader:
         if words is not None or key not in self._summaries:
             self._summaries[key] = table.summary
         return table
+
+    def _with_criteria(self, given: Mapping[str, Value]) -> dict[str, Value]:
+        """The settings of a further table, with the lexicon's criteria for weight where it states none."""
+        own, stated = self.criteria.heavy_if, given.get("heavy")
+        if (
+            stated
+            and own is not None
+            and set(self._options({"heavy": stated}, _WORD_SETTINGS, "words")["heavy_if"]) != set(own)
+        ):
+            raise stated.error(
+                f"the model's words are heavy if {' or '.join(own)}"
+                if own
+                else "the model's words are all light",
+                "A further table is read by the same criteria, so leave this setting out.",
+            )
+        inherited = {name: value for name, value in self._lexicon_settings.items() if name in _CRITERIA}
+        return {**inherited, **given}
+
+    def _refuse_unknown_tags(self, table: WordTable, given: Mapping[str, Value], *, is_lexicon: bool) -> None:
+        """A value such as `v` for `V` would otherwise count as no tag."""
+        allowed: dict[str, Collection[str]] = dict(_declared_tag_values(given))
+        for tag in () if is_lexicon else self._namer.tags:
+            tested = (value for one in self._conditions if one.tag == tag for value in one.values)
+            if tag != ITEM and tag in table.tags:
+                allowed[tag] = self._values_of(tag).union(tested)
+        with Problems() as problems:
+            for tag, known in allowed.items():
+                for value, row in dict(zip(table.values(tag)[::-1], table[::-1], strict=True)).items():
+                    if value and value not in known:
+                        with problems.noted():
+                            raise unknown_value(tag, value, known, row.span)
 
     def _tagged(self, table: WordTable, *, is_lexicon: bool) -> WordTable:
         """With each word named also by those of its tags that some constraint tests."""
@@ -217,6 +325,8 @@ class TableReader:
         def fault(form: str | None) -> BadRow | None:
             if form is None:
                 return BadRow("the row gives no stress")
+            if gen is None:
+                return None
             several = gen.one_primary and form.count("1") > 1  # one cause, however many they are
             why = "it has several primary stresses" if several else gen.why_invalid(gen.heard(form))
             return BadRow(f"the form is no candidate: {why}") if why else None

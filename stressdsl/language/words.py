@@ -64,7 +64,7 @@ def _listed(
     settings: Mapping[str, Value], types: SyllableTypes, tables: TableReader
 ) -> Iterator[tuple[str, float]]:
     for key, value in settings.items():
-        if key != "list":
+        if key not in ("list", "read_as"):
             raise value.error(
                 f"a block with `list` cannot also set `{key}`", "Use a second `words` block: they add up."
             )

@@ -31,6 +31,21 @@ class Layer(NamedTuple):
     target: Places
 
 
+class Merged(NamedTuple):
+    """A trellis with no two nodes alike. Every arc leads to a later node, and the last ends every path."""
+
+    first_arc: Places
+    target: Places
+    kind: Places
+    roots: Places  # by part
+
+
+def _scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    for multiplier in (0xD6E8FEB86659FD93, 0xCA5A826395121157):
+        numbers = (numbers ^ (numbers >> np.uint64(31)) ^ np.uint64(multiplier >> 3)) * np.uint64(multiplier)
+    return numbers ^ (numbers >> np.uint64(29))
+
+
 @dataclass(frozen=True, eq=False)
 class Trellis:
     """Several parts of lattices as one layered graph.
@@ -96,6 +111,22 @@ class Trellis:
             flows[arcs] *= reached[self.source[arcs]]
             np.add.at(reached, target, flows[arcs])
         return flows
+
+    def merged(self) -> Merged:
+        """One node for all those that have the same paths to the end, as words that end alike do.
+
+        Nodes are compared by a 64-bit hash of their arcs, taken from the end backwards.
+        """
+        hashes = np.ones(self.size, np.uint64)
+        for arcs, nodes, starts, target in reversed(self.layers):
+            of_arcs = _scrambled(_scrambled(self.kind[arcs].astype(np.uint64)) + hashes[target])
+            hashes[nodes] = np.add.reduceat(of_arcs, starts)
+        # The last of equal nodes stands for them, so that arcs still lead onward.
+        _, from_end, group = np.unique(hashes[::-1], return_index=True, return_inverse=True)
+        kept, number = np.unique(self.size - 1 - from_end[group][::-1], return_inverse=True)
+        _, arcs = concatenated_ranges(self.first_arc[kept], self.first_arc[kept + 1])
+        first_arc = np.r_[0, np.cumsum(np.diff(self.first_arc)[kept])]
+        return Merged(first_arc, number[self.target[arcs]], self.kind[arcs], number[: self.parts])
 
     def path_counts(self) -> Floats:
         return np.rint(np.exp(self.log_masses(np.zeros(len(self.kind)))[: self.parts]))

@@ -27,6 +27,7 @@ TIES_SHOWN = 6
 class Listed:
     forms: Mapping[str, Forms]
     spans: Mapping[str, Span] = field(default_factory=dict)
+    counts: Mapping[str, float] | None = None  # how often each word was observed, if that is given with them
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +99,17 @@ class Recipe:
             form = self._form(outcome)
             shares[self.space.heard(word, form) if as_heard else form] += share
         return dict(sorted(shares.items(), key=lambda entry: -entry[1]))
+
+    @property
+    def counts(self) -> Mapping[str, float] | None:
+        """By word, those that its last listing with counts gives, or that of a pattern it starts from."""
+        for instruction in reversed(self.instructions):
+            action = instruction.action
+            if isinstance(action, Listed) and action.counts is not None and instruction.lengths is None:
+                return action.counts
+            if isinstance(action, Like) and action.change != "mirror" and instruction.lengths is None:
+                return action.recipe.counts
+        return None
 
     def place_of(self, word: str) -> Span:
         """Where to point when the word's form is at fault."""

@@ -23,7 +23,7 @@ from stressdsl.prosody.gen import Gen
 from stressdsl.prosody.notation import form_text, parse_text, read_parse, split_form, stresses_of
 from stressdsl.prosody.syllables import Role, Syllable, SyllableTypes, weight_change
 from stressdsl.prosody.tableaux import Tableaux
-from stressdsl.prosody.tags import has_readable_tags, shape_of
+from stressdsl.prosody.tags import ITEM, has_readable_tags, shape_of, tags_of, unknown_value
 
 T = TypeVar("T")
 
@@ -100,6 +100,7 @@ class StressSpace(Space):
     where: Span | None = field(default=None, compare=False, repr=False)
     # By spelling, the words of a lexicon's items. Few commands need them, so they are gathered on request.
     items: Callable[[], Mapping[str, Sequence[str]]] = field(default=dict, compare=False, repr=False)
+    tag_values: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def constraint_names(self) -> tuple[str, ...]:
@@ -179,7 +180,12 @@ class StressSpace(Space):
         of_item = self.items().get(text, ()) if set(shape_of(text)) - set(self.types) else ()
         if len(of_item) > 1:
             raise StressError(f"`{text}` is more than one word", hint=f"Write {' or '.join(of_item)}.")
-        return of_item[0] if of_item else spelled(text, self.types)
+        word = of_item[0] if of_item else spelled(text, self.types)
+        for tag, value in tags_of(word).items():
+            known = self.items() if tag == ITEM else self.tag_values.get(tag)
+            if known and value not in known:
+                raise unknown_value(tag, value, known)
+        return word
 
     def syllables(self, word: str, roles: Sequence[Role]) -> list[Syllable]:
         pairs = zip(shape_of(word), roles, strict=True)

@@ -41,6 +41,12 @@ def weight_change(features: frozenset[str]) -> int:
     return -1 if "heavy" in features else 1
 
 
+def nearest_letter(features: frozenset[str], types: SyllableTypes) -> str:
+    """The letter that has most of these features and no others: a syllable as another file sees it."""
+    fitting = (letter for letter, own in types.items() if own <= features)
+    return max(fitting, key=lambda letter: (len(types[letter]), "heavy" in types[letter]))
+
+
 def features_of(types: SyllableTypes) -> list[str]:
     return sorted(frozenset[str]().union(*types.values()))
 

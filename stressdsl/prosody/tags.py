@@ -6,15 +6,17 @@ A word of the model stands for all the items of a lexicon that have its shape an
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import repeat
 from urllib.parse import quote, unquote
 
-from stressdsl.errors import Span
+from stressdsl.errors import Span, StressError, suggest
+from stressdsl.phrases import quoted, some
 
 ITEM = "item"  # the tag that every spelled word has
-_AND_OTHERS = "…"  # after a value that stands for several
+VALUES_SEARCHED = 5_000  # for one that is spelled alike
+AND_OTHERS = "…"  # after a value that stands for several
 _TAGS = re.compile(r"(\[[^=,\[\]]+=[^=,\[\]]*(,[^=,\[\]]+=[^=,\[\]]*)*\])?")
 
 
@@ -34,6 +36,12 @@ class TagCondition:
         return quote_name(self.tag) + (f" = {values}" if len(self.values) == 1 else f" in {{{values}}}")
 
 
+def unknown_value(tag: str, value: str, known: Collection[str], span: Span | None = None) -> StressError:
+    listing = f"Its values are {some(sorted(known))}." if len(known) < VALUES_SEARCHED else None
+    near = suggest(value, (one for one in known if len(known) < VALUES_SEARCHED or one[:1] == value[:1]))
+    return StressError(f"no word of the model has the {tag} {quoted(value)}", span, near or listing)
+
+
 def shape_of(word: str) -> str:
     """The word's letters, one for each syllable."""
     return word.partition("[")[0]
@@ -45,7 +53,7 @@ def has_readable_tags(word: str) -> bool:
 
 def tags_of(word: str) -> dict[str, str]:
     pairs = re.findall(r"[\[,]([^=]+)=([^,\]]*)", word)
-    return {unquote(tag.strip()): unquote(value.strip().removesuffix(_AND_OTHERS)) for tag, value in pairs}
+    return {unquote(tag.strip()): unquote(value.strip().removesuffix(AND_OTHERS)) for tag, value in pairs}
 
 
 def backwards(word: str) -> str:
@@ -66,7 +74,7 @@ class WordNamer:
             alike.setdefault(tuple(met[pair]), []).append(pair)
         self.tags = sorted({tag for tag, _ in met})
         self._labels = {
-            pair: "=".join(map(_escaped, pairs[0])) + (_AND_OTHERS if pairs[1:] else "")
+            pair: "=".join(map(_escaped, pairs[0])) + (AND_OTHERS if pairs[1:] else "")
             for pairs in alike.values()
             for pair in pairs
         }
@@ -79,4 +87,4 @@ class WordNamer:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(rf"[%=,\[\]{_AND_OTHERS}]", lambda mark: quote(mark[0]), text)
+    return re.sub(rf"[%=,\[\]{AND_OTHERS}]", lambda mark: quote(mark[0]), text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from itertools import groupby
@@ -83,9 +84,15 @@ class Interpreter:
         session, code = self.session, without_comments(text).strip()
         session.entry = " ".join(code.split())
         if is_statement(text):
+            with suppress(
+                StressError
+            ):  # the statement may be what mends it, and otherwise it reports the fault
+                session.reread_changed_tables()
             self._state(Document(text, "<input>"))
         elif command := command_in(text) or self._shorthand(code):
             name, arguments = command
+            if COMMANDS[name].module not in ("session", "help"):
+                session.reread_changed_tables()
             module = import_module(f"{__package__}.commands.{COMMANDS[name].module}")
             getattr(module, name)(session, arguments)
 

@@ -65,6 +65,16 @@ class Session:
         self.history.append(Earlier(self.entry, self.state.document, self.state.home, self.state.lesson))
         self.state = state
 
+    def reread_changed_tables(self) -> None:
+        """Keeps the session true to its files. If one can no longer be read, the entry is not run."""
+        if changed := self.state.changed_tables:
+            names = some([str(path) for path in changed])
+            self.say(f"{names} changed since it was read, so it is read again.", "warning")
+            before = self.state
+            self.state = resolved(before.document, before.home, replace(before, resolvers=()))
+            for read in self.state.model.read:
+                show(self.errors, reading_view(read))
+
     def undo(self) -> str:
         """Returns the entry that it took back."""
         entry, document, home, lesson = self.history[-1]

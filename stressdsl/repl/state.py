@@ -11,6 +11,7 @@ from pathlib import Path
 from stressdsl.api import with_claims_checked
 from stressdsl.editor.vocabulary import Definition, vocabulary
 from stressdsl.errors import Diagnostic, StressError
+from stressdsl.files import stamp_of
 from stressdsl.language.loading import description_of, study_of
 from stressdsl.language.model import Grammar, Model, Overrides, Study
 from stressdsl.language.modules import link
@@ -18,7 +19,7 @@ from stressdsl.language.resolver import Resolver
 from stressdsl.language.review import review
 from stressdsl.language.scopes import CHANGES, Declared, Kind
 from stressdsl.language.sharing import Shared
-from stressdsl.language.sweeps import resolvers_of
+from stressdsl.language.sweeps import models_of, resolvers_of
 from stressdsl.language.syntax import Node
 from stressdsl.language.writing import quote_name
 from stressdsl.prosody.spaces import Space
@@ -57,6 +58,12 @@ class State:
     @property
     def resolver(self) -> Resolver:
         return self.resolvers[0]
+
+    @property
+    def changed_tables(self) -> list[Path]:
+        """The files that have changed since their tables were read."""
+        stamps = {path: stamp for one in self.resolvers for path, stamp in one.tables.files.items()}
+        return [path for path, stamp in stamps.items() if stamp_of(path) != stamp]
 
     def overridden(self, overrides: Overrides) -> Study:
         """The study as a command of the shell would load it from a saved file."""
@@ -111,7 +118,7 @@ def resolved(document: Document, home: Home, before: State | None = None) -> Sta
     if before is None:
         return _state(document, home, _resolvers(document, home, []))
     aside: dict[str, StressError] = {}
-    effective, spaces = document, before.resolver.spaces
+    effective, spaces = document, before.resolver.spaces if before.resolvers else []
     if waiting := awaiting_tableaux(document):
         effective = document.edited(commenting_out(statement.span) for statement in waiting)
     try:
@@ -146,7 +153,7 @@ def _resolvers(document: Document, home: Home, earlier: Sequence[Space]) -> list
 
 
 def _state(document: Document, home: Home, resolvers: Sequence[Resolver]) -> State:
-    models = tuple(resolver.model() for resolver in resolvers)
+    models = models_of(resolvers)
     study = with_claims_checked(Study("", "", models, resolvers[0].scope.module))
     with progress_bar() as progress:
         warnings = tuple(review(study.model, progress=progress))
@@ -159,7 +166,7 @@ def _without_misfits(document: Document, home: Home) -> tuple[dict[str, StressEr
     for declared, name in resolver.chosen_patterns.items():
         resolver.patterns.recipe(declared)
         try:
-            resolver.patterns.pattern(declared, name)
+            resolver.patterns.fitting(declared, name)
             fitting.append(reference("pattern", declared, resolver))
         except StressError as error:
             aside[name] = error

@@ -2,38 +2,25 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from stressdsl.analysis.fitting.results import Fit, Fits
-from stressdsl.errors import StressError
-from stressdsl.files import write_together
 from stressdsl.language.arguments import checked
 from stressdsl.language.model import Grammar
 from stressdsl.language.printing import grammar_text
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.report.document import Columns
+from stressdsl.report.fit_folder import refuse_if_taken, replace_earlier_fit
 from stressdsl.report.fit_latex import weights_tables
 from stressdsl.report.html import Html, document, image, render, tag
 from stressdsl.report.page import FORMATS, PAGE
 from stressdsl.report.views.fitting import DETAILED, fits_view, labelled_fits
 from stressdsl.simulation.csv_files import csv_text
-from stressdsl.simulation.folder import MANIFEST
 
 EXCEPTIONS_SHOWN = 50
-
-
-def refuse_if_taken(folder: Path, overwrite: bool) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise StressError(f"{folder} is a file", hint="Give the name of a folder.")
-    if (folder / MANIFEST).exists():
-        raise StressError(f"{folder} holds the results of a simulation", hint="Choose another folder.")
-    if not overwrite and folder.exists() and any(folder.iterdir()):
-        hint = "Choose another folder, or replace its files with --force (in Python, overwrite=True)."
-        raise StressError(f"{folder} is not empty", hint=hint)
 
 
 @checked
@@ -60,8 +47,7 @@ def write_fits(fits: Fits, folder: str | Path, *, captions: bool = True, overwri
         shown += [image(drawn["svg"], "svg", title, figure.get_figwidth()), render(_exceptions(title, fit))]
     view = render(fits_view(fits, everything=True, every_form=False))
     files[PAGE] = document("Fitted grammar", tag("h1", "Fitted grammar"), view, *shown)
-    folder.mkdir(parents=True, exist_ok=True)
-    write_together({folder / name: content for name, content in files.items()})
+    replace_earlier_fit(folder, files)
     return folder / PAGE
 
 
@@ -96,10 +82,7 @@ def _grammars(fits: Mapping[str, Fit]) -> str:
     names = [f"Fitted-{name}" for name in fits] if len(fits) > 1 else ["Fitted"]
     lines = ["// A model with its fitted MaxEnt weights.", ""]
     for name, fit in zip(names, fits.values(), strict=True):
-        text = grammar_text(Grammar(name, (tuple(fit.weights.values()),)), model.constraints)
-        if min(fit.weights.values(), default=0) < 0:
-            text = "// A `grammar` cannot have negative weights:\n" + textwrap.indent(text, "// ")
-        lines.append(text)
+        lines.append(grammar_text(Grammar(name, (tuple(fit.weights.values()),)), model.constraints))
     others = tuple(grammar for grammar in model.grammars if grammar.name not in names)
     plan = replace(model.plan, observed=(), start_from_observed=False, predict="matrix")
     alone = replace(model, grammars=others, teachers=model.patterns, groups={}, comparisons=(), plan=plan)

@@ -7,6 +7,7 @@ import pytest
 
 import stressdsl
 from stressdsl.report.plots.hasse import hasse
+from tests import exact_models
 
 LIBRARY = [
     "WSP",
@@ -112,3 +113,56 @@ def test_the_word_to_elicit_tells_the_nearest_patterns_apart():
     for form, names in first.elicit.answers.items():
         then = identified(forms | {first.elicit.word: form})
         assert tuple(one.pattern for one in then.matches if not one.mismatches) == names
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_with_nothing_hidden_the_conditions_are_also_sufficient(seed):
+    model = stressdsl.loads(
+        exact_models.listed_text(seed, words=2, constraints=5, forms=3, parses=1, most=1)
+    ).model
+    listed, pattern = exact_models.candidates(model), model.patterns[0]
+    found = stressdsl.rank(model)["P"]
+    for order in permutations(range(5)) if found.rankable else ():
+        gives = True
+        for word, (forms, violations) in listed.items():
+            ranked = sorted(zip(violations[:, order].tolist(), forms, strict=True))
+            gives &= ranked[0][1] in pattern.forms[word] and ranked[0][0] != ranked[1][0]
+        place = {f"C{constraint}": order.index(constraint) for constraint in order}.__getitem__
+        assert gives == all(
+            min(map(place, one.above)) < min(map(place, one.below)) for one in found.conditions
+        )
+    assert found.conditions_are_complete == bool(found.rankable)
+
+
+def test_two_choices_can_dominate_one_constraint():
+    text = "constraints A, B, C, D, E; tableau x { w: {E: 1}, p: {A: 1, B: 1}, q: {C: 1, D: 1} }"
+    found = stressdsl.rank(stressdsl.loads(text + "; pattern P { forms { x: w } }"))["P"]
+    assert sorted(map(str, found.conditions)) == ["A or B >> E", "C or D >> E"]
+
+
+def test_with_a_choice_of_parses_the_conditions_are_not_called_complete():
+    text = "constraints A, B, C; tableau x { p as w: {A: 1}, q as w: {B: 1}, l: {C: 1} }"
+    found = stressdsl.rank(stressdsl.loads(text + "; pattern P { forms { x: w } }"))["P"]
+    assert found.dominations_are_complete and not found.conditions_are_complete
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (
+            "syllable C = heavy, closed; words { list = {LLL, LCL, CLL, LLCL, LLLC} }\n"
+            "gen { heard = primary }\n"
+            "pattern P { extrametrical 1 from right; primary heavy within 1 from right else 2 from right }",
+            "Latin",
+        ),
+        (
+            "gen { lengthening = yes }\n"
+            "pattern P { feet trochee from left; primary leftmost; lengthen primary }",
+            "Binary(trochee,left)",
+        ),
+    ],
+)
+def test_identify_compares_stress_by_weight(text, name):
+    assert name in [
+        one.pattern for one in stressdsl.identify(stressdsl.loads(text)).matches if not one.mismatches
+    ]

@@ -13,12 +13,13 @@ if TYPE_CHECKING:
     from stressdsl.analysis.fitting.results import Fit
 
 CRITERIA = ("aic", "aicc", "bic")
+NO_LOSS = 1e-3  # a difference in log-likelihood that may be only where two climbs stopped
 
 
 @dataclass(frozen=True)
 class RatioTest:
     dropped: tuple[str, ...]
-    statistic: float  # twice the log-likelihood that is lost
+    statistic: float  # twice the log-likelihood that is lost, each model at its maximum with no prior
     p: float
     p_chi_squared: float  # as if 0 were no boundary, which is what other tools report
 
@@ -48,7 +49,7 @@ def ratio_test(dropped: Sequence[str], lost: float, negative: bool) -> RatioTest
     """
     from scipy.special import chdtrc
 
-    statistic, count = 2 * lost if lost > 1e-6 else 0.0, len(dropped)
+    statistic, count = 2 * lost if lost > NO_LOSS else 0.0, len(dropped)
     plain = float(chdtrc(count, statistic))
     fewer = float(chdtrc(count - 1, statistic)) if count > 1 else float(not statistic)
     return RatioTest(tuple(dropped), statistic, plain if negative else (plain + fewer) / 2, plain)
@@ -87,12 +88,34 @@ def nested_tests(runs: Sequence[Mapping[str, Fit]]) -> Iterator[NestedTest]:
         parts = {run: _parts(fit.model.space) for run, fit in fits.items()}
         for larger, fit in fits.items():
             candidates, constraints = parts[larger]
-            inside = [run for run in fits if parts[run][1] < constraints and parts[run][0] == candidates]
+            inside = [
+                run
+                for run in fits
+                if parts[run][1] < constraints
+                and parts[run][0] == candidates
+                and _keeps_within(fits[run], fit)
+            ]
             for smaller in inside:
                 if not any(parts[smaller][1] < parts[other][1] for other in inside):
                     dropped = [one for one in fit.weights if one not in fits[smaller].weights]
-                    lost = fit.log_likelihood - fits[smaller].log_likelihood
+                    full, reduced = fit.greatest_log_likelihood, fits[smaller].greatest_log_likelihood
+                    assert full is not None and reduced is not None
+                    lost = full - reduced
                     yield NestedTest(name, smaller, larger, ratio_test(dropped, lost, fit.negative))
+
+
+def _keeps_within(smaller: Fit, larger: Fit) -> bool:
+    """Whether the larger model's fixed rankings allow every weighting that the smaller one's do."""
+
+    def named(fit: Fit) -> set[tuple[str, ...]]:
+        names = fit.model.constraints
+        return {(names[higher], names[lower]) for higher, lower in fit.model.learner.fixed_rankings}
+
+    def is_free(higher: str, lower: str) -> bool:
+        """Whether it holds anyway, since the lower constraint is dropped and so weighs 0."""
+        return lower not in smaller.weights and not (larger.negative and higher in smaller.weights)
+
+    return all(is_free(*pair) for pair in named(larger) - named(smaller))
 
 
 def _parts(space: Space) -> tuple[object, frozenset[object]]:

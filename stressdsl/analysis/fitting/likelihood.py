@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from stressdsl.array_types import Floats
 from stressdsl.engine.settings import EncodedPattern
 from stressdsl.lattice.lattices import Labels, Lattices
-from stressdsl.lattice.trellis import Part, trellis_of
+from stressdsl.lattice.trellis import Merged, Part, trellis_of
 
 
 class Datum(NamedTuple):
@@ -31,11 +32,15 @@ class Likelihood:
         self.tokens = np.array([datum.tokens for datum in data])
         totals = np.bincount(self.word_part, self.tokens)
         self.shares = self.tokens / totals[self.word_part]
-        self._amounts = np.r_[totals, -self.tokens]
+        self.amounts = np.r_[totals, -self.tokens]
         self.is_categorical = len(data) == self.words
         self.is_concave = bool((self.trellis.path_counts()[self.words :] == 1).all())
         self.ceiling = float(self.tokens @ np.log(self.shares))  # if every share were matched
         self.tells_apart = self.vectors[np.unique(self.trellis.kind)].any(axis=0)
+
+    @cached_property
+    def merged(self) -> Merged:
+        return self.trellis.merged()
 
     def costs(self, weights: Floats) -> Floats:
         return (self.vectors @ weights)[self.trellis.kind]
@@ -53,7 +58,7 @@ class Likelihood:
         """The gradient is the violations expected of all candidates less those expected of the parses."""
         costs = self.costs(weights)
         log_masses = self.trellis.log_masses(costs)
-        flows = self.trellis.flows(costs, log_masses, self._amounts)
+        flows = self.trellis.flows(costs, log_masses, self.amounts)
         return float(self.tokens @ self._by_datum(log_masses)), self.violations(flows)
 
     def information(self, weights: Floats) -> Floats:
@@ -65,7 +70,7 @@ class Likelihood:
         """
         trellis, costs = self.trellis, self.costs(weights)
         log_masses = trellis.log_masses(costs)
-        flows = trellis.flows(costs, log_masses, self._amounts)
+        flows = trellis.flows(costs, log_masses, self.amounts)
         chances = np.exp(log_masses[trellis.target] - costs - log_masses[trellis.source])
         expected = np.zeros((trellis.size, len(weights)))  # from each node to the end
         information = np.zeros((len(weights), len(weights)))

@@ -3,98 +3,139 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from stressdsl import limits
 from stressdsl.analysis.fitting.likelihood import Likelihood
-from stressdsl.analysis.fitting.priors import Prior
-from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch
+from stressdsl.analysis.fitting.method import Method
+from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch, rows_of
 from stressdsl.array_types import Floats
+
+if TYPE_CHECKING:
+    from stressdsl.analysis.fitting.starts import PeakSearch
 
 LEARNED = 0.9
 NEAR = 1e-5  # in log-likelihood for each token, what counts as no difference
 NEAR_IN_ALL = 0.01
 STEPS_FOR_A_START = 5_000  # of the exact solver, where its weights cannot be the answer
 ITERATIONS = 5_000
-
-
-@dataclass(frozen=True)
-class Method:
-    """How weights are fitted."""
-
-    prior: Prior | None
-    restarts: int
-    seed: int
-    negative: bool = False  # whether a weight may go below 0
-    dropped: int | None = None  # a constraint whose weight is held at 0
-    guess: Floats | None = None  # weights to try first
+RELATED = "a related fit"
 
 
 @dataclass(frozen=True)
 class Optimum:
     weights: Floats
-    objective: float
+    objective: float  # the log-likelihood less any penalty
     start: str
     converged: bool = True
 
 
 class Optimiser:
-    """L-BFGS-B from weights of 1, and then from other starts until the optimum is known to be global."""
+    """Finds the `best` optimum: from one start if that is known to be enough, and otherwise from many.
 
-    def __init__(self, likelihood: Likelihood, method: Method):
-        self._likelihood, self._method, self._prior = likelihood, method, method.prior
+    It begins from `guess`, or else with every weight at 1.
+    """
+
+    def __init__(self, likelihood: Likelihood, method: Method, guess: Floats | None = None):
+        self.likelihood, self.method = likelihood, method
         self._near = min(NEAR * likelihood.tokens.sum(), NEAR_IN_ALL)
-        if method.guess is None:
+        if guess is None:
             self.best = self._maximise(np.ones(likelihood.vectors.shape[1]), "weights of 1")
         else:
-            self.best = self._maximise(method.guess, "a related fit")
-        self.starts = 1
-        further = self._further()
-        while not self.is_global and (optimum := next(further, None)):
-            self.starts += 1
-            if optimum.objective > self.best.objective + self._near or self._is_perfect(optimum):
-                self.best = optimum
+            self.best = self._maximise(guess, RELATED)
+        self._reached = [self.best.objective]  # from each start
+        if not self.is_global and likelihood.is_categorical:
+            self._from_exact_solver()
+        if not self.is_global and method.restarts != 0:
+            self._from_random_starts()
+
+    @property
+    def starts(self) -> int:
+        """How many starts were tried, apart from those taken from other fits or from near a peak."""
+        return len(self._reached)
+
+    @property
+    def agreeing(self) -> int:
+        """How many of those starts reached the best optimum."""
+        return sum(objective >= self.best.objective - 2 * self._near for objective in self._reached)
 
     @property
     def is_global(self) -> bool:
-        likelihood = self._likelihood
+        """Whether no weights can do better, which is known only in some cases."""
+        likelihood = self.likelihood
         if self._is_perfect(self.best) or not likelihood.tells_apart.any():
             return True
         # A rare word can be left unlearned at no visible cost, so only a clear shortfall settles it.
-        unclear = likelihood.is_categorical and not self._prior and self.best.objective > -self._near
+        unclear = likelihood.is_categorical and not self.method.prior and self.best.objective > -self._near
         return likelihood.is_concave and self.best.converged and not unclear
+
+    def improve_from(self, related: Iterable[Floats]) -> bool:
+        """Climbs from the optima of related fits too. Returns whether any led higher."""
+        before = self.best
+        if not self.is_global and (starts := list(related)):
+            best = max(self._search.peaks_from(starts), key=lambda peak: peak.objective)
+            if best.objective > before.objective + self._near / 10:
+                self._offer(self._maximise(self._search.around(best).weights, RELATED))
+        return self.best is not before
+
+    @cached_property
+    def _search(self) -> PeakSearch:
+        from stressdsl.analysis.fitting.starts import PeakSearch  # it loads the compiler
+
+        return PeakSearch(self.likelihood, self.method, self._near)
+
+    def _offer(self, optimum: Optimum) -> None:
+        if optimum.objective > self.best.objective + self._near / 10 or self._is_perfect(optimum):
+            self.best = optimum
 
     def _is_perfect(self, optimum: Optimum) -> bool:
         """Whether it matches every observed share, which no other weights can beat."""
-        likelihood = self._likelihood
+        likelihood = self.likelihood
         return optimum.objective >= likelihood.ceiling - self._near and (
             not likelihood.is_categorical
             or likelihood.log_probabilities(optimum.weights).min() >= np.log(LEARNED)
         )
 
-    def _further(self) -> Iterator[Optimum]:
-        """Optima from further starts: the exact solver's weights, and then random ones."""
-        likelihood = self._likelihood
-        may_be_perfect = likelihood.is_categorical and not self._prior and self._method.dropped is None
-        if (weights := self._winning_weights(math.inf if may_be_perfect else STEPS_FOR_A_START)) is not None:
-            if may_be_perfect:
-                enough = -self._near / likelihood.tokens.sum() / 10
-                while likelihood.log_probabilities(weights).min() < enough:
-                    weights = weights * 1.25
-                yield Optimum(weights, likelihood.value(weights), "exact solver")
-            else:
-                yield self._maximise(2 * weights, "exact solver")
-        random = np.random.default_rng(self._method.seed)
-        for number in range(self._method.restarts):
-            spread = (1, 3, 10)[number % 3]
-            yield self._maximise(random.exponential(spread, len(self.best.weights)), f"restart {number + 1}")
+    def _from_random_starts(self) -> None:
+        search = self._search
+        search.from_random_starts(self.best.objective)
+        self._reached += [peak.objective for peak in search.random_peaks]
+        number, peak = max(enumerate(search.random_peaks, 1), key=lambda entry: entry[1].objective)
+        peak = search.around(peak)
+        if peak.objective > self.best.objective + self._near / 10:
+            self._offer(self._maximise(peak.weights, f"restart {number}"))
+
+    def _from_exact_solver(self) -> None:
+        """Weights under which every form wins fit perfectly once they are large enough."""
+        likelihood, method = self.likelihood, self.method
+        weights = self._winning_weights(STEPS_FOR_A_START if method.prior or method.dropped else math.inf)
+        if weights is None:
+            return
+        if method.prior:
+            optimum = self._maximise(2 * weights, "exact solver")
+        else:
+            enough = -self._near / likelihood.tokens.sum() / 10
+            while likelihood.log_probabilities(weights).min() < enough:
+                weights = weights * 1.25
+            optimum = Optimum(weights, likelihood.value(weights), "exact solver")
+        self._reached.append(optimum.objective)
+        self._offer(optimum)
 
     def _winning_weights(self, most_steps: float) -> Floats | None:
-        """Weights under which each word's likeliest form leads by at least 1."""
-        search = WeightSearch(self._likelihood.lattices, self._likelihood.language(), limits.SEARCH_SECONDS)
+        """Weights under which each word's form leads by at least 1."""
+        lattices, method = self.likelihood.lattices, self.method
+        is_kept = ~np.isin(np.arange(lattices.constraint_count), method.dropped)
+        search = WeightSearch(
+            replace(lattices, vectors=lattices.vectors * is_kept) if method.dropped else lattices,
+            self.likelihood.language(),
+            limits.SEARCH_SECONDS,
+            fixed=method.fixed,
+        )
         search.most_steps = most_steps
         try:
             weights = search.solve()
@@ -103,13 +144,15 @@ class Optimiser:
         if isinstance(weights, Conflict) or not search.contested.any():
             return None
         lead = search.costs_under(weights).leads[search.contested].min()
-        scaled = (weights / lead).astype(float) * search.scale
-        return scaled if scaled.max() <= limits.WEIGHT else None
+        scaled = (weights / lead).astype(float) * search.scale * is_kept
+        is_allowed = scaled.max() <= limits.WEIGHT and (method.feasible(scaled) == scaled).all()
+        return scaled if is_allowed else None
 
     def _maximise(self, start: Floats, name: str) -> Optimum:
-        from scipy.optimize import Bounds, minimize
+        """One exact climb: by L-BFGS-B, or by SLSQP where fixed rankings tie the weights to each other."""
+        from scipy.optimize import Bounds, LinearConstraint, minimize
 
-        likelihood, prior = self._likelihood, self._prior
+        likelihood, method, prior = self.likelihood, self.method, self.method.prior
         unit = likelihood.tokens.sum() / likelihood.words  # so that tolerances mean the same for any counts
 
         def shortfall(weights: Floats) -> tuple[float, Floats]:
@@ -118,16 +161,19 @@ class Optimiser:
                 value, gradient = value - prior.penalty(weights), gradient - prior.gradient(weights)
             return (likelihood.ceiling - value) / unit, -gradient / unit
 
-        low = np.full(len(start), -np.inf if self._method.negative else 0.0)
-        high = np.full(len(start), np.inf)
-        if (dropped := self._method.dropped) is not None:
-            low[dropped] = high[dropped] = 0
-        start = np.where(likelihood.tells_apart, start, prior.means if prior else 0.0).clip(low, high)
-        if not (likelihood.tells_apart & (low < high)).any():
-            return Optimum(start, likelihood.ceiling - shortfall(start)[0] * unit, name)
-        flat = np.clip(min(1e-4, 1e-5 * likelihood.tokens.min()) / unit, 1e-10, 1e-6)
-        options = {"maxiter": ITERATIONS, "ftol": 1e-14, "gtol": flat, "maxcor": 20}
-        bounds = Bounds(low, high)
-        found = minimize(shortfall, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
-        objective = likelihood.ceiling - shortfall(found.x)[0] * unit
-        return Optimum(found.x, objective, name, converged=found.status != 1)
+        low, high = method.bounds(len(start))
+        weights = method.feasible(np.where(likelihood.tells_apart, start, prior.means if prior else 0.0))
+        converged = True
+        if (likelihood.tells_apart & (low < high)).any():
+            if method.fixed:
+                ordered = LinearConstraint(rows_of(method.fixed, len(start)), lb=0)
+                options = {"maxiter": ITERATIONS, "ftol": 1e-12}
+                how = {"method": "SLSQP", "constraints": ordered, "options": options}
+            else:
+                flat = np.clip(min(1e-4, 1e-5 * likelihood.tokens.min()) / unit, 1e-10, 1e-6)
+                options = {"maxiter": ITERATIONS, "ftol": 1e-14, "gtol": flat, "maxcor": 20}
+                how = {"method": "L-BFGS-B", "options": options}
+            found = minimize(shortfall, weights, jac=True, bounds=Bounds(low, high), **how)
+            weights = method.feasible(found.x)
+            converged = found.success if method.fixed else found.status != 1
+        return Optimum(weights, likelihood.ceiling - shortfall(weights)[0] * unit, name, bool(converged))

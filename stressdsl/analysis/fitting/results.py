@@ -38,16 +38,19 @@ class Fit(Result):
     diverging: tuple[str, ...]  # weights with no finite optimum, which are wherever the search stopped
     at_bound: tuple[str, ...]  # weights of 0
     indistinguishable: tuple[tuple[str, ...], ...]  # sets that the data cannot tell apart; or one, from 0
+    held_level: tuple[tuple[str, ...], ...]  # sets that a fixed ranking keeps equal
     forms: tuple[FittedForm, ...]
     misfits: tuple[Misfit, ...]
     start: str  # from which the best weights were reached
     starts: int
+    starts_agreeing: int  # how many of them reached those weights' likelihood
     is_global: bool  # known to be the best fit, and not only the best found
     converged: bool
     has_counts: bool  # False for proportions, which say nothing of the size of the sample
     model: Model = field(compare=False, repr=False)
     items: tuple[Item, ...] = field(repr=False)
     tests: Mapping[str, RatioTest] | None = None  # of dropping each constraint
+    greatest_log_likelihood: float | None = None  # with no prior, which is what a test compares
     cross_validation: CrossValidation | None = None
     predictions: Mapping[str, Forms] | None = None  # by new item or word
     predicted_log_likelihood: float | None = None  # of their observed forms
@@ -90,6 +93,8 @@ class Fit(Result):
         for group in self.indistinguishable:
             if constraint in group:
                 return "indistinguishable" if group[1:] else "no effect on the fit"
+        if any(constraint in group for group in self.held_level):
+            return "held by a fixed ranking"
         return "not determined" if self.has_counts and self.standard_errors[constraint] is None else ""
 
     @cached_property
@@ -120,7 +125,17 @@ class Fit(Result):
                 yield {"item": name, "tokens": tokens, **shared}
 
     def tables(self) -> Tables:
-        summary = ("log_likelihood", "learned", "aic", "aicc", "bic", "deviance", "is_global", "converged")
+        summary: tuple[str, ...] = (
+            "log_likelihood",
+            "learned",
+            "aic",
+            "aicc",
+            "bic",
+            "deviance",
+            "is_global",
+            "converged",
+        )
+        summary += ("starts", "starts_agreeing")
         return {
             "weights": self._weights,
             "fits": lambda: [attributes(self, *summary)],

@@ -10,11 +10,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stressdsl.analysis.fitting.likelihood import Likelihood
-from stressdsl.analysis.fitting.optimiser import Method
-from stressdsl.array_types import Floats
+from stressdsl.analysis.fitting.method import Method
+from stressdsl.analysis.solver.search import rows_of
+from stressdsl.array_types import Array, Floats, Mask
 
 CERTAIN = np.log(0.999)
 NEGLIGIBLE = 9.0  # a parse that costs this much more than its form's best does not count as observed
@@ -23,43 +23,46 @@ CUTS_AT_ONCE = 50
 ROUNDS = 500
 
 
-def diverging(likelihood: Likelihood, weights: Floats, method: Method) -> NDArray[np.bool_]:
+def diverging(likelihood: Likelihood, weights: Floats, method: Method) -> Mask:
     """For each constraint, whether its weight has no finite optimum, judged at these fitted weights."""
     free = np.broadcast_to(method.prior.precisions if method.prior else 0, len(weights)) == 0
     if not free.any():
         return np.zeros(len(weights), bool)
+    ordered = rows_of(method.fixed, len(weights))
     if not method.negative:
-        return _rising(likelihood, weights, free)
+        return _rising(likelihood, weights, free, ordered)
     # A negative weight is a positive one on the opposite constraint.
     lattices = likelihood.lattices
     doubled = replace(lattices, vectors=np.c_[lattices.vectors, -lattices.vectors])
     parts = np.r_[weights, -weights].clip(0)
-    up, down = np.split(_rising(Likelihood(doubled, likelihood.data), parts, np.r_[free, free]), 2)
+    rising = _rising(Likelihood(doubled, likelihood.data), parts, np.r_[free, free], np.c_[ordered, -ordered])
+    up, down = np.split(rising, 2)
     return up | down
 
 
-def _rising(likelihood: Likelihood, weights: Floats, free: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Among non-negative weights, of which only the `free` ones are not held by a prior."""
+def _rising(likelihood: Likelihood, weights: Floats, free: Mask, ordered: Array) -> Mask:
+    """Among non-negative weights, of which only the `free` ones are not held by a prior.
+
+    `ordered` has a row for each fixed ranking, whose product with the weights cannot be negative.
+    """
     raised = free & (weights > TINY)
     certain = likelihood.log_probabilities(weights) > CERTAIN
     if certain.all() and free.all():  # scaling all the weights up helps, unless there is nothing to beat
         return raised & (likelihood.value(weights * 0) < -TINY * likelihood.tokens.min())
-    cone = _Cone(likelihood, weights, certain, free)
+    cone = _Cone(likelihood, weights, certain, free, ordered)
     excluded_arcs = cone.excluded_arcs()
     if not excluded_arcs.any():
         return np.zeros(len(weights), bool)
     needed = cone.lightest(1 / np.maximum(weights, 0.01), excluded_arcs, None) > TINY
     alone = [cone.slacks(direction, 0 * excluded_arcs)[0].min() > -TINY for direction in np.eye(len(weights))]
-    return needed | (raised & alone)
+    return needed | (raised & alone & (ordered >= 0).all(axis=0))
 
 
 class _Cone:
     """The directions in which the likelihood never falls."""
 
-    def __init__(
-        self, likelihood: Likelihood, weights: Floats, certain: NDArray[np.bool_], free: NDArray[np.bool_]
-    ):
-        self._free = free
+    def __init__(self, likelihood: Likelihood, weights: Floats, certain: Mask, free: Mask, ordered: Array):
+        self._free, self._ordered = free, ordered
         self._likelihood, self._trellis = likelihood, likelihood.trellis
         self._of_word = self._trellis.part < likelihood.words
         allowance = np.r_[np.zeros(likelihood.words), np.where(certain, TINY, NEGLIGIBLE)]
@@ -110,7 +113,8 @@ class _Cone:
         from scipy.optimize import linprog
 
         likelihood = self._likelihood
-        rows, needed = np.zeros((1, len(prices))), np.zeros(1)
+        rows = np.vstack([np.zeros(len(prices)), self._ordered])
+        needed = np.zeros(len(rows))
         bounds = [(0, most if free else 0) for free in self._free]
         for _ in range(ROUNDS):
             found = linprog(prices, A_ub=-rows, b_ub=-needed, bounds=bounds, method="highs")

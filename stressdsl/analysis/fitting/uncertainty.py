@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stressdsl.analysis.fitting.likelihood import Likelihood
-from stressdsl.analysis.fitting.optimiser import Method
+from stressdsl.analysis.fitting.method import Method
 from stressdsl.analysis.fitting.unbounded import TINY, diverging
 from stressdsl.array_types import Floats, Mask
 
@@ -21,6 +21,7 @@ class Uncertainty(NamedTuple):
     diverging: Mask
     at_bound: Mask
     indistinguishable: list[list[int]]  # sets that can change together. One alone makes no difference
+    held_level: list[list[int]]  # sets that a fixed ranking keeps equal, against the pull of the data
 
 
 def uncertainty(likelihood: Likelihood, weights: Floats, method: Method) -> Uncertainty:
@@ -32,22 +33,43 @@ def uncertainty(likelihood: Likelihood, weights: Floats, method: Method) -> Unce
     flat = FLAT * unit * min(1.0, np.abs(likelihood.vectors).max(initial=0) or 1.0) ** 2
     flat = max(flat, 1e-12 * np.abs(information).max(initial=0))
 
+    # Weights that are held level are one parameter, which the first of them stands for from here on.
+    level = _held_level(weights, gradient - (prior.gradient(weights) if prior else 0), method, unit)
+    together = np.eye(len(weights))
+    for first, *others in level:
+        together[others, first], together[others, others] = 1, 0
+    is_follower = ~together.any(axis=0)
+    information, gradient = together.T @ information @ together, gradient @ together
+    precisions = precisions @ together
+
     zero = (weights < TINY) & (not method.negative)
     # Where only A - B matters, B may rest at 0 for no reason but the prior's pull on A.
     pull = np.abs(prior.gradient(weights)[~zero]).max(initial=0) if prior else 0.0
     pressed = zero & (gradient < -PRESSED * unit - 2 * pull)
-    groups = _linked(_flat_part(information, ~pressed, flat))
+    groups = _linked(_flat_part(information, ~pressed & ~is_follower, flat))
     groups = [one for one in groups if not endless[one].any() and (len(one) == 1 or not zero[one].all())]
     tied = np.isin(np.arange(len(weights)), [place for group in groups for place in group])
 
-    free, curvature = ~zero | tied, information + np.diag(precisions)
+    at_bound = zero & ~tied
+    free, curvature = ~at_bound & ~is_follower, information + np.diag(precisions)
     values, directions = np.linalg.eigh(curvature[np.ix_(free, free)])
     curved = values > min(flat, precisions[precisions > 0].min(initial=np.inf) / 2)
     errors = np.full(len(weights), np.nan)
     variances = directions[:, curved] ** 2 @ (1 / values[curved])
     errors[free] = np.where((directions[:, ~curved] ** 2).sum(axis=1) > INVOLVED, np.nan, np.sqrt(variances))
+    errors = errors[together.argmax(axis=1)] if level else errors
     errors[endless] = np.nan
-    return Uncertainty(errors, endless, ~free, groups)
+    return Uncertainty(errors, endless, at_bound, groups, level)
+
+
+def _held_level(weights: Floats, gradient: Floats, method: Method, unit: float) -> list[list[int]]:
+    is_level = np.eye(len(weights))
+    for higher, lower in method.fixed:
+        is_off_bound = method.negative or weights[higher] >= TINY
+        if is_off_bound and weights[higher] - weights[lower] < TINY:
+            is_level[higher, lower] = is_level[lower, higher] = 1
+    sets = _linked(is_level) if method.fixed else []
+    return [one for one in sets if one[1:] and np.abs(gradient[one]).max() > PRESSED * unit]
 
 
 def _flat_part(information: Floats, free: Mask, flat: float) -> Floats:

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from stressdsl.analysis.fitting.likelihood import Datum, Likelihood
-from stressdsl.analysis.fitting.optimiser import Method, Optimiser
+from stressdsl.analysis.fitting.optimiser import Optimiser
 from stressdsl.analysis.fitting.residuals import FittedForm, Item
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
@@ -25,8 +25,7 @@ class CrossValidation:
 
 
 def cross_validation(
-    likelihood: Likelihood,
-    method: Method,
+    whole: Optimiser,
     folds: int,
     hold_out: HeldOut | None,
     forms: Sequence[FittedForm],
@@ -34,8 +33,9 @@ def cross_validation(
 ) -> CrossValidation | None:
     """None if there is only one thing to hold out. The same data and seed always give the same folds.
 
-    `forms` are in the order of the likelihood's data.
+    `whole` has fitted all the data, and `forms` are in the order of those.
     """
+    likelihood, method = whole.likelihood, whole.method
     random, tokens = np.random.default_rng(method.seed), likelihood.tokens
     hold_out = hold_out or ("items" if items else "words")
     if hold_out == "items":
@@ -50,11 +50,14 @@ def cross_validation(
         tokens = np.rint(tokens)
     if len(held) < 2:
         return None
+    rests = (Likelihood(likelihood.lattices, _recounted(likelihood.data, tokens - one)) for one in held)
+    fitted = [Optimiser(rest, method) for rest in rests]
+    # Another fit's weights replace a fold's own only if they lead higher on the fold's own data.
+    optima = [one.best.weights for one in (whole, *fitted)]
     total = 0.0
-    for tested in held:
-        rest = Likelihood(likelihood.lattices, _recounted(likelihood.data, tokens - tested))
-        weights = Optimiser(rest, method).best.weights
-        total += float(tested @ likelihood.log_probabilities(weights))
+    for tested, optimiser in zip(held, fitted, strict=True):
+        optimiser.improve_from(optima)
+        total += float(tested @ likelihood.log_probabilities(optimiser.best.weights))
     return CrossValidation(len(held), hold_out, total)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stressdsl.analysis.solver.search import OutOfTime, WeightSearch
+from stressdsl.analysis.solver.search import OutOfTime, WeightSearch, rows_of
 from stressdsl.array_types import Array, Floats
 from stressdsl.lattice.lattices import concatenated_ranges
 
@@ -51,6 +51,7 @@ class _WidestMargin:
 
     def __init__(self, search: WeightSearch, weights: Array):
         self._search = search
+        self._ordered = rows_of(search.fixed, len(weights))
         lead = search.costs_under(weights).leads[search.contested].min()
         self.shortest: Floats = (weights / lead).astype(float)
 
@@ -58,7 +59,8 @@ class _WidestMargin:
         search = self._search
         while True:
             search.tick()
-            weights = _shortest_weights(rows, float(self.shortest @ self.shortest) * (1 - TOLERANCE))
+            below = float(self.shortest @ self.shortest) * (1 - TOLERANCE)
+            weights = _shortest_weights(rows, self._ordered, below)
             if weights is None:
                 return
             costs = search.costs_under(weights)
@@ -78,14 +80,18 @@ class _WidestMargin:
             self.explore(np.vstack([rows, rivals - parse]), chosen | {goal: parse})
 
 
-def _shortest_weights(rows: Array, below: float) -> Floats | None:
-    """The shortest w ≥ 0 with rows·w ≥ 1, if its squared length is below that: a least-distance problem."""
+def _shortest_weights(rows: Array, ordered: Array, below: float) -> Floats | None:
+    """The shortest w ≥ 0 with rows·w ≥ 1 and ordered·w ≥ 0, if its squared length is below that.
+
+    This is a least-distance problem.
+    """
     count = rows.shape[1]
     if not len(rows):
         return np.zeros(count)
     # In these units the answer is about 1 long, where the reduction to least squares is accurate.
     unit = math.sqrt(below)
-    columns = np.block([[rows.T * unit, np.eye(count)], [np.ones(len(rows)), np.zeros(count)]])
+    floors = np.vstack([np.eye(count), ordered])
+    columns = np.block([[rows.T * unit, floors.T], [np.ones(len(rows)), np.zeros(len(floors))]])
     wanted = np.r_[np.zeros(count), 1.0]
     residual = nearest_in_cone(columns, wanted) - wanted
     if residual @ residual <= 0.5:  # it is 1 / (1 + squared length)

@@ -114,6 +114,14 @@ class WeightSearch:
     def best_parses(self, costs: GoalCosts, goals: Places) -> Array:
         return self.trellis.cheapest(costs.costs, costs.least, goals, self.vectors)
 
+    def unbounded_parses(self, goal: int) -> Array:
+        """The violations of those parses of the goal that no other parse harmonically bounds."""
+        return self._fronts.of(goal)
+
+    def unbounded_rivals(self, goal: int) -> Array:
+        """Likewise for the candidates that the goal must beat."""
+        return self._fronts.of(self.count + goal)
+
     def comparisons(
         self, costs: GoalCosts, chosen: Mapping[int, Array], weights: Array, active: Mask, enough: float
     ) -> tuple[Array, list[int]]:
@@ -148,7 +156,7 @@ class WeightSearch:
         rival = self.best_parses(costs, np.array([self.count + goal]))[0]
         met = self._rivals_met.setdefault(goal, {})
         met[rival.tobytes()] = rival
-        parses = self._fronts.of(goal)
+        parses = self.unbounded_parses(goal)
         order = np.argsort(parses @ (weights / max(1, weights.max(initial=0))).astype(float), kind="stable")
         return goal, parses[order], np.array(list(met.values()))
 

@@ -43,8 +43,9 @@ def strata_of(search: WeightSearch, weights: Array, also: Pairs = ()) -> list[li
 class NecessaryConditions:
     """A condition is necessary if no ranking that breaks it gives the pattern, with any hidden structure.
 
-    Every necessary A >> B is found. Then, from the top down and within a budget, so is one irreducible
-    `A or B >> C` for each C that has any. Each ranking that turns up on the way rules out many conditions.
+    Every necessary A >> B is found, and each ranking that turns up on the way rules out many conditions.
+    Where no form has a choice of parses, the rest follow from comparing each winner with all its rivals.
+    Otherwise one irreducible `A or B >> C` is sought for each C, from the top down and within a budget.
     """
 
     def __init__(self, search: WeightSearch, strata: Sequence[Sequence[int]]):
@@ -52,17 +53,43 @@ class NecessaryConditions:
         self._witnesses = [self._levels(strata)]
         self.above: list[set[int]] = [set() for _ in range(self._count)]  # by constraint
         self.choices: list[tuple[tuple[int, ...], int]] = []  # one of these dominates that
-        self.is_complete = False
+        self.has_all_pairs = False
+        self.is_complete = False  # the conditions are sufficient too
         with suppress(OutOfTime):
             order = [constraint for stratum in strata for constraint in stratum]
             for place, lower in enumerate(order):
                 for higher in reversed(order[:place]):
                     if higher not in self.above[lower] and self._is_necessary([higher], lower):
                         self.above[lower] |= {higher} | self.above[higher]
-            self.is_complete = True
-            search.most_steps = search.steps + STEPS_FOR_CHOICES
-            for lower in order:
-                self._add_choice(lower)
+            self.has_all_pairs = True
+            if self._parses_are_settled():
+                self._add_every_choice()
+                self.is_complete = True
+            else:
+                search.most_steps = search.steps + STEPS_FOR_CHOICES
+                for lower in order:
+                    self._add_choice(lower)
+
+    def _parses_are_settled(self) -> bool:
+        search = self._search
+        in_doubt = np.flatnonzero(search.contested & (search.parse_counts > 1)).tolist()
+        return all(len(search.unbounded_parses(goal)) == 1 for goal in in_doubt)
+
+    def _add_every_choice(self) -> None:
+        search = self._search
+        demanded: set[tuple[tuple[int, ...], int]] = set()
+        for goal in np.flatnonzero(search.contested).tolist():
+            signs = np.sign(search.unbounded_rivals(goal) - search.unbounded_parses(goal)[0])
+            for row in np.unique(signs, axis=0):
+                highers = tuple(np.flatnonzero(row > 0).tolist())
+                demanded |= {(highers, lower) for lower in np.flatnonzero(row < 0).tolist()}
+        for highers, lower in sorted(demanded, key=lambda condition: (len(condition[0]), condition)):
+            if self.above[lower].isdisjoint(highers) and not self._follows(highers, lower):
+                self.choices.append((self._irreducible(list(highers), lower), lower))
+        for choice in self.choices[::-1]:
+            self.choices.remove(choice)
+            if not self._follows(*choice):
+                self.choices.insert(0, choice)
 
     @property
     def covering(self) -> list[tuple[int, int]]:
@@ -103,11 +130,16 @@ class NecessaryConditions:
             if not further:
                 return
             highers += further
+        choice = self._irreducible(highers, lower)
+        if not self._follows(choice, lower):
+            self.choices.append((choice, lower))
+
+    def _irreducible(self, highers: list[int], lower: int) -> tuple[int, ...]:
+        """Some of these, of which one must still dominate `lower`, and none can be left out."""
         for higher in highers[::-1]:
             if self._is_necessary(rest := [one for one in highers if one != higher], lower):
                 highers = rest
-        if not self._follows(highers, lower):
-            self.choices.append((tuple(sorted(highers)), lower))
+        return tuple(sorted(highers))
 
     def _follows(self, highers: Collection[int], lower: int) -> bool:
         """From the conditions that are already known."""

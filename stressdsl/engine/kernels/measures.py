@@ -58,8 +58,8 @@ def _normalise(work: Work, weights: Floats, agent: Index, first_trial: Index, wo
         factor[slot] = first_factors[slot]
     mass[end] = 1.0
     total = sum_products(work, word, factor, chance, mass)
-    for lane in range(LANES if count_true(total < TINY) else 0):
-        if lane_of(total, lane) < TINY:
+    for lane in range(LANES if count_true(total > TINY) < LANES else 0):
+        if not lane_of(total, lane) > TINY:
             _load_weights(work, weights, agent, first_trial + lane)
             reweigh(work, agent, ALL, word, NO)
             for arc in view_extent(work, ALL, word):

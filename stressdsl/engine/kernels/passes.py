@@ -24,7 +24,9 @@ def set_weights(work: Work, agent: Index, weights: Floats) -> None:
     scratch = work.scratch
     for constraint in range(weights.shape[0]):
         scratch.weights[agent, constraint] = weights[constraint]
-        scratch.factor[agent, constraint + 1] = math.exp(-weights[constraint])
+        # A teacher's negative weight could overflow a product. NaN sends its sums to the relative scale.
+        is_negative = weights[constraint] < 0.0
+        scratch.factor[agent, constraint + 1] = math.nan if is_negative else math.exp(-weights[constraint])
     scratch.version[agent] += 1
 
 
@@ -191,7 +193,7 @@ def backward_pass(work: Work, agent: Index, word: Index) -> float:
     """`sum_products` for one agent, rescaled if it would underflow."""
     scratch = work.scratch
     mass = scratch.mass[agent, ALL]
-    if sum_products(work, word, scratch.factor[agent], scratch.arc_weight[agent], mass) < TINY:
+    if not sum_products(work, word, scratch.factor[agent], scratch.arc_weight[agent], mass) >= TINY:
         reweigh(work, agent, ALL, word, NO)
     return np.float64(mass[work.packed.first_state[word]])
 

@@ -49,7 +49,7 @@ def weight(session: Session, text: str) -> None:
         pair = assignment if len(assignment) != 1 else split(assignment[0], " ")
         if len(pair) != 2:
             raise misused("weight")
-        number = resolver.value(pair[1]).number("a weight", 0, limits.WEIGHT)
+        number = resolver.value(pair[1]).number("a weight", -limits.WEIGHT, limits.WEIGHT)
         name = resolver.value(quote_name(pair[0]) if pair[0] in model.constraints else pair[0])
         named = [one for one in select("constraint", name) if one in values]
         if not named:

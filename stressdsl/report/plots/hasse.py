@@ -47,7 +47,7 @@ def hasse(ranking: PatternRanking, title: str = "Necessary rankings") -> PaperFi
 def _notes(ranking: PatternRanking, unlinked: list[str]) -> list[str]:
     choices = [f"Also necessary: {one}." for one in ranking.conditions or () if one.above[1:]]
     others = [f"In no necessary pair: {', '.join(unlinked)}."] if unlinked else []
-    unfinished = [] if ranking.conditions_are_complete else ["Time ran out, so lines may be missing."]
+    unfinished = [] if ranking.dominations_are_complete else ["Time ran out, so lines may be missing."]
     return choices + others + unfinished
 
 

@@ -153,6 +153,8 @@ def _between_runs(found: Fits) -> Iterator[Block]:
         tests.append([nested.pattern, run, some(test.dropped), f"{test.statistic:,.2f}", p_text(test.p)])
     if tests:
         yield Columns(["pattern", "run", "without", "χ²", "p"], tests, 3, "Likelihood-ratio tests")
+    if any(fit.prior and (fit.tests or tests) for _, _, fit in labelled_fits(found)):
+        yield from notes("Each test compares the two models at their best weights with no prior.")
     if any(not fit.negative and (fit.tests or tests) for _, _, fit in labelled_fits(found)):
         yield from notes("The p-values allow for a weight of 0 being on the boundary.")
 
@@ -185,7 +187,11 @@ def _comparison(fits: Sequence[tuple[str, str, Fit]]) -> Iterator[Block]:
 def _optimum(fit: Fit) -> str:
     if not fit.converged:
         return "not converged"
-    return "global" if fit.is_global else f"best of {counted(fit.starts, 'start')}"
+    if fit.is_global:
+        return "global"
+    if not fit.starts_agreeing:
+        return f"above all {counted(fit.starts, 'start')}"
+    return f"reached by {fit.starts_agreeing:,} of {counted(fit.starts, 'start')}"
 
 
 def prior_text(prior: Prior) -> str:
@@ -209,6 +215,8 @@ def _notes(fits: Sequence[Fit], detailed: bool) -> Iterator[str]:
         yield prior_text(prior)
     if detailed and any(weight_text(fit, name)[0] == "(" for fit in fits for name in fit.weights):
         yield "A weight in brackets is one of many that fit the data as well."
+    if any(not fit.is_global and fit.starts_agreeing < 2 for fit in fits):
+        yield "An optimum that was reached only once may not be the best. Try more starts with --restarts."
     if any(fit.diverging for fit in fits):
         which = "Weights marked ∞" if detailed else "Some weights"
         yield f"{which} have no finite optimum: larger ones always fit better. --sigma adds a prior."

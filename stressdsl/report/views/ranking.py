@@ -50,9 +50,16 @@ def _ranked(found: PatternRanking, detailed: bool) -> Iterator[Block]:
         yield _line(
             "Necessary, under any analysis:", listed(list(map(str, found.conditions)), ";") or ["nothing"]
         )
-        if not found.conditions_are_complete:
+        if not found.dominations_are_complete:
             yield Paragraph(
                 "  Time ran out, so more may be necessary. Allow more with --time-limit.", "warning"
+            )
+        elif found.conditions_are_complete:
+            yield Paragraph("  Every ranking that meets these conditions gives the pattern.")
+        else:
+            yield Paragraph(
+                "  Every necessary ranking of one constraint over another is here. "
+                "There may be more conditions with `or`."
             )
 
 
