@@ -44,12 +44,9 @@ class CompiledWhenBusy:
 
     @cached_property
     def _compiled(self) -> Any:
-        from numba import njit
+        from stressdsl.engine.kernels.caching import cached_njit  # this loads numba
 
-        try:
-            return njit(cache=True)(self._function)
-        except RuntimeError:  # there is nowhere to write
-            return njit(self._function)
+        return cached_njit()(self._function)
 
     def compiles(self, width: int) -> bool:
         return self._spent > PATIENCE and width <= WIDEST

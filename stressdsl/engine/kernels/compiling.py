@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 
 from numba import njit
 
+from stressdsl.engine.kernels.caching import cached_njit
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without numba's runtime, passing an array costs no atomic reference count.
@@ -39,7 +41,4 @@ def entry(function: Function) -> Any:
     """A kernel that Python calls, cached on disk if there is anywhere to write."""
     # Numba checks only the kernel's own file for changes, but names the cache after the function.
     function.__qualname__ += f"_{SOURCE_DIGEST}"
-    try:
-        return njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:
-        return njit(**_OPTIONS)(function)
+    return cached_njit(**_OPTIONS)(function)
