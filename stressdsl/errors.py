@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
+from pathlib import Path
 from typing import Literal, TypeVar
 
 from rich.cells import cell_len
@@ -191,4 +192,10 @@ def missing_extra(needs: str, extra: str) -> StressError:
 
 
 def system_error(error: OSError) -> StressError:
+    # A file that stands where a folder is needed raises the first on Windows, and the second elsewhere.
+    if isinstance(error, FileExistsError | NotADirectoryError) and isinstance(error.filename, str):
+        path = Path(error.filename)
+        for place in (path, *path.parents):
+            if place.is_file():
+                return StressError(f"`{place}` is a file, not a folder", hint="Choose another folder.")
     return StressError(f"{error.strerror or error}" + (f": {error.filename}" if error.filename else ""))

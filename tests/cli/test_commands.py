@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -135,7 +136,7 @@ def test_bundled_files_are_listed_shown_and_found_by_name(run):
         (["simulate", "f.stress", "--set", "p"], "write NAME=VALUE"),
         (["simulate", "f.stress", "--trials", "0"], "not in the range"),
         (["simulate", "f.stress", "--out", "f.stress"], "is not a result folder"),
-        (["simulate", "f.stress", "--out", "f.stress/sub"], "Not a directory"),
+        (["simulate", "f.stress", "--out", "f.stress/sub"], "`f.stress` is a file, not a folder"),
         (["tableau", "f.stress", "L" * 20], "the limit is 50,000"),
         (["tableau", "f.stress", "L" * 61], "at most 60 syllables"),
         (["tableau", "f.stress", "LX"], "`LX` is not a word"),
@@ -149,6 +150,13 @@ def test_bad_input_names_its_cause(run, arguments, cause):
     result = run(*arguments)
     assert result.exit_code != 0
     assert cause in result.stderr
+
+
+def test_output_is_utf_8_whatever_the_system_s_code_page():
+    script = "from stressdsl.cli.main import cli; cli(['tableau', 'counting', 'LL', '--accents'])"
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    shown = subprocess.run([sys.executable, "-c", script], capture_output=True, env=environment, check=True)
+    assert "σ́σ" in shown.stdout.decode("utf-8")
 
 
 @pytest.mark.parametrize("name", COMMANDS)
