@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import shutil
@@ -66,6 +67,11 @@ class ResultFolder:
             except Timeout:
                 hint = "Wait for it to finish, or choose another folder."
                 raise StressError(f"another run is writing to `{self.path}`", hint=hint) from None
+            except OSError as error:
+                # Network drives and clusters often have no locks, and each says so with its own error.
+                # The run then goes on unguarded, since every file is still written whole or not at all.
+                if error.errno == errno.EACCES:
+                    raise
             yield
         if self.is_complete:
             with suppress(OSError):

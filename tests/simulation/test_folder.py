@@ -1,5 +1,7 @@
 import csv
+import errno
 import json
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -132,6 +134,17 @@ def test_a_second_run_is_told_of_the_first(tmp_path):
     with ResultFolder(tmp_path, loads(STUDY), 1).locked(), pytest.raises(StressError, match="another run"):
         simulate(loads(STUDY), out=tmp_path)
     assert simulate(loads(STUDY), out=tmp_path).seed == 1
+
+
+@pytest.mark.filterwarnings("ignore:flock not supported")
+@pytest.mark.parametrize("code", ["ENOLCK", "EOPNOTSUPP", "ENOSYS", "EINVAL"])
+def test_a_file_system_without_locks_still_gets_its_results(tmp_path, monkeypatch, code):
+    def refuse(*arguments):
+        raise OSError(getattr(errno, code), os.strerror(getattr(errno, code)))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    assert simulate(loads(STUDY), seed=1, out=tmp_path) == simulate(loads(STUDY), seed=1)
+    assert not list(tmp_path.glob(".*"))
 
 
 def test_a_folder_that_another_version_began_is_finished_without_its_batches(tmp_path, monkeypatch):
