@@ -96,13 +96,16 @@ def _read_rankings(reader: PraatReader) -> dict[str, float]:
         raise StressError(f"this is past the limit of {MAX_CONSTRAINTS:,} constraints", reader.span)
     rankings: dict[str, float] = {}
     for _ in range(count):
+        is_labelled = reader.is_next("constraint")
         name = reader.string("a constraint's name")
         if name in rankings:
-            raise StressError(f"two constraints are named {quoted(name)}", reader.span)
+            raise StressError(f"two constraints are named {quoted(name)}", reader.span, "Rename one.")
         rankings[name] = reader.number("a ranking value")
         reader.number("a disharmony")
         if reader.version >= 2:
             reader.number("a plasticity")
+        if is_labelled:  # Jarosz's files may end the line with the full name, which can have digits in it
+            reader.pass_rest_of_line()
     return rankings
 
 

@@ -20,6 +20,8 @@ _TOKEN = re.compile(
 _NO_HEADER = re.compile(r'\s*+(?=\d++[ \t]++(?P<kind>constraints|pairs)\b[^\n"]*+\s*+[^\n"]*+")')
 _KINDS = {"constraints": "OTGrammar", "pairs": "PairDistribution"}
 _TRAILING_STRING = re.compile(r'[ \t]++"[^"\n]*+"[ \t]*+(?:![^\n]*+)?(?=\n|$)')
+# The rest of a line, unless the file's next part or a string begins in it.
+_REST_OF_LINE = re.compile(r'(?![^\n]*\d[ \t]++(?:fixed|tableau))[^"!\n]*+(?:![^\n]*+)?(?=\n|$)')
 
 
 def is_praat(source: Source) -> bool:
@@ -88,6 +90,11 @@ class PraatReader:
         """Passes over a string that ends this line."""
         if trailing := _TRAILING_STRING.match(self.source.text, self._position):
             self._position = trailing.end()
+
+    def pass_rest_of_line(self) -> None:
+        self.pass_trailing_string()
+        if rest := _REST_OF_LINE.match(self.source.text, self._position):
+            self._position = rest.end()
 
     def choice(self, what: str) -> str:
         return self._take("choice", what)[1:-1]
