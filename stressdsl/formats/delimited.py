@@ -16,6 +16,7 @@ from stressdsl.formats.refusals import BadRow, NeedsSetting
 from stressdsl.phrases import quoted
 
 MAX_NUMBER = 1e15
+STARS = re.compile(r"\*++!?\**+")
 
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d++\.?\d*+|\.\d++)([eE][+-]?\d++)?", re.ASCII)
 _GROUPED_NUMBER = re.compile(r"[+-]?[1-9]\d{0,2}([,. '’\xa0\u202f])\d{3}(\1\d{3})*+(?P<decimals>[.,]\d+)?")
@@ -35,17 +36,24 @@ DecimalMark = Literal["point", "comma"]
 class Row:
     line: int
     cells: tuple[str, ...]  # trimmed, with no blank cells at the end
+    continued: tuple[int, ...] = ()  # the columns in which a workbook's merged cell goes on from above
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
+
+    def begins(self, column: int) -> bool:
+        """Whether the cell has text of its own, and is not the lower part of a merged one."""
+        return bool(self[column]) and column not in self.continued
+
+    def without_margin(self, margin: int) -> Row:
+        continued = tuple(column - margin for column in self.continued if column >= margin)
+        return Row(self.line, self.cells[margin:], continued)
 
     @property
     def is_comment(self) -> bool:
         """`#LL#` is a word between its edges, and `#N/A` a spreadsheet's error."""
         first = self[0]
-        return first.startswith("#") and not (
-            _SPREADSHEET_ERROR.fullmatch(first) or _BETWEEN_EDGES.fullmatch(first)
-        )
+        return first.startswith("#") and not (is_spreadsheet_error(first) or _BETWEEN_EDGES.fullmatch(first))
 
     def name(self, column: int) -> str:
         """A cell's text without the apostrophe that shields it from spreadsheets."""
@@ -107,11 +115,13 @@ def _bad_number(what: str, cell: str, fault: str) -> BadRow:
     return BadRow(f"the {what} {fault}", detail=f"the {what} {quoted(cell)} {fault}")
 
 
-def check_width(row: Row, width: int) -> None:
+def check_width(row: Row, width: int, cure: str = "") -> None:
+    """`cure` is a further sentence for the hint."""
     if len(row.cells) > width:
+        hint = "Put quotes around a cell that holds the separator, and give every column a heading."
         raise BadRow(
             "the row has more cells than the table has columns",
-            "Put quotes around a cell that holds the separator, and give every column a heading.",
+            f"{hint} {cure}".strip(),
             f"this row has {len(row.cells)} cells, but the table has {width} columns",
         )
 
@@ -129,6 +139,14 @@ def trimmed(cells: list[str]) -> tuple[str, ...]:
 
 def looks_numeric(cell: str) -> bool:
     return bool(re.fullmatch(r"['+\-−]?[.,]?\d[\d.,'’\s]*+([eE][+-]?\d+)?%?", cell))
+
+
+def looks_like_violations(cell: str) -> bool:
+    return looks_numeric(cell) or bool(STARS.fullmatch(cell))
+
+
+def is_spreadsheet_error(cell: str) -> bool:
+    return bool(_SPREADSHEET_ERROR.fullmatch(cell))
 
 
 def split_table(source: Source, separator: str | None = None) -> Table:

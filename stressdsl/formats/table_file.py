@@ -22,7 +22,8 @@ def open_table(path: Path, sheet: str | None = None, how: str = 'Set sheet = "{}
     if is_workbook(data):
         return read_sheet(data, path, sheet, how)
     if sheet is not None:
-        raise StressError(f"{path} is not a workbook, so it has no sheet {quoted(sheet)}")
+        message = f"{path} is not a workbook, so it has no sheet {quoted(sheet)}"
+        raise StressError(message, hint="Leave out the `sheet` setting.")
     return text_file.source_of(data, path)
 
 
