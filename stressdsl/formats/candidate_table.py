@@ -11,26 +11,27 @@ from dataclasses import replace
 from stressdsl.formats import hgr
 from stressdsl.formats.candidate_names import split_name
 from stressdsl.formats.delimited import Row, Table, looks_numeric
+from stressdsl.formats.headings import key_of
 from stressdsl.formats.refusals import BadRow
-from stressdsl.formats.tableau_columns import TableauColumns, TableauOptions
+from stressdsl.formats.tableau_columns import FORMS, INPUTS, TableauColumns, TableauOptions
 from stressdsl.formats.tableau_rows import MISSING, TableauRows
 from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Tableaux
 
 _WEIGHTS_LABEL = re.compile(r"(w|weights?)?:?", re.IGNORECASE)
+_SAYS_WEIGHTS = re.compile(r"(w|weights?)\W*", re.IGNORECASE)
+_SAYS_PRIOR = re.compile(r"\b(mu|sigmas?|[μσ]|l1|l2|prior|penalty|mean|sd|variance)\b", re.IGNORECASE)
 
 
-def read(
-    table: Table, columns: TableauColumns, options: TableauOptions, above: Row | None = None
-) -> Tableaux:
-    """`above` is a row of weights above the header."""
+def read(table: Table, columns: TableauColumns, options: TableauOptions, above: Sequence[Row]) -> Tableaux:
+    """`above` is the rows above the header."""
     header, *rows = table.rows
     hidden, count = columns.hidden, columns.count
     gathered = TableauRows(table, columns, blank_is_zero=hidden is None)
     if rows and _is_abbreviations(rows[0], header, columns):
         del rows[0]
-    if not above and rows and is_weights(rows[0], columns):
-        above = rows.pop(0)
+    weights = rows.pop(0) if rows and _is_weights(rows[0], columns) else _weights_above(above, columns)
+    rows = [row for row in rows if row.cells != header.cells]  # some sheets head each tableau
     # hgR repeats an overt form's probability on each of its parses.
     is_hgr = hidden is not None or (count is not None and columns.headings.keys[count] == "probability")
     name = hgr.decoded if is_hgr else str
@@ -41,12 +42,14 @@ def read(
             parse = parse if hidden is None else name(row.name(hidden))
             frequency = None
             if count is not None and (row[count] not in MISSING or hidden is not None):
-                frequency = table.frequency(row, count, "probability" if is_hgr else "frequency")
+                frequency = gathered.read_frequency(row, count, "probability" if is_hgr else "frequency")
+            if count in row.continued and columns.form in row.continued:
+                frequency = None  # one cell gives the frequency of one form, however many rows they span
             gathered.add_candidate(row, input, overt, parse, frequency, repeated=is_hgr)
         except BadRow as fault:
             gathered.bad.add(row.line, fault)
-    tableaux = gathered.finish(skip=options.skip)
-    return replace(tableaux, weights=_weights(table, above, columns)) if above else tableaux
+    tableaux = gathered.finish(skip=options.skip, negate=options.negate)
+    return replace(tableaux, weights=_weights(table, weights, columns)) if weights else tableaux
 
 
 def _is_abbreviations(row: Row, header: Row, columns: TableauColumns) -> bool:
@@ -54,14 +57,35 @@ def _is_abbreviations(row: Row, header: Row, columns: TableauColumns) -> bool:
     names, own = ([one[column] for column in columns.constraints] for one in (header, row))
     if any(map(looks_numeric, own)) or (columns.count is not None and looks_numeric(row[columns.count])):
         return own == names and not row[columns.form]
-    return not row[columns.form] or all(row[c] == header[c] for c in (columns.input, columns.form))
+    is_labelled = key_of(row[columns.input]) in INPUTS and key_of(row[columns.form]) in FORMS
+    return (
+        not row[columns.form]
+        or is_labelled
+        or all(row[c] == header[c] for c in (columns.input, columns.form))
+    )
 
 
-def is_weights(row: Row, columns: TableauColumns) -> bool:
+def _is_weights(row: Row, columns: TableauColumns) -> bool:
     """Whether the row has numbers for constraints, and no candidate."""
     cells = [row[column] for column in columns.constraints if row[column]]
-    is_unlabelled = all(_WEIGHTS_LABEL.fullmatch(row[c]) for c in columns.used.values())
-    return is_unlabelled and not (row[columns.input] and row[columns.form]) and any(map(looks_numeric, cells))
+    is_unlabelled = all(_WEIGHTS_LABEL.fullmatch(row[c]) for c in columns.used.values() if row.begins(c))
+    is_candidate = row.begins(columns.input) and row.begins(columns.form)
+    return is_unlabelled and not is_candidate and any(map(looks_numeric, cells))
+
+
+def _weights_above(above: Sequence[Row], columns: TableauColumns) -> Row | None:
+    """The row labelled as the weights; else the nearest, if it has only numbers over the constraints."""
+    for row in reversed(above):
+        has_numbers = any(looks_numeric(row[column]) for column in columns.constraints)
+        if has_numbers and any(map(_SAYS_WEIGHTS.fullmatch, row.cells)):
+            return row
+    if not above:
+        return None
+    row = above[-1]
+    cells = [row[column] for column in columns.constraints if row[column]]
+    labels = [cell for cell in row.cells[: max(columns.constraints)] if cell and not looks_numeric(cell)]
+    is_other_working = len(labels) > 1 or any(map(_SAYS_PRIOR.search, labels))
+    return row if cells and all(map(looks_numeric, cells)) and not is_other_working else None
 
 
 def _weights(table: Table, row: Row, columns: TableauColumns) -> tuple[float, ...] | None:
@@ -70,7 +94,9 @@ def _weights(table: Table, row: Row, columns: TableauColumns) -> tuple[float, ..
         row = Row(row.line, tuple(cell.replace(",", ".") for cell in row.cells))
         weights = tuple(pointed.number(row, c, "weight") if row[c] else 0.0 for c in columns.constraints)
     except BadRow as fault:
-        raise table.error(row, fault.detail) from None
+        raise table.error(
+            row, fault.detail, "In a row of weights, each constraint has a number or a blank."
+        ) from None
     return weights if any(weights) else None
 
 
@@ -78,11 +104,11 @@ def _with_inputs(
     table: Table, rows: Sequence[Row], columns: TableauColumns, options: TableauOptions
 ) -> Iterator[tuple[str, Row]]:
     """Each row with the name of its tableau. A blank input continues the tableau above."""
-    fills_down = any(not row[columns.input] for row in rows)
+    fills_down = any(not row.begins(columns.input) for row in rows)
     blocks: list[tuple[str, list[Row]]] = []
     for row in rows:
         input = row.name(columns.input)
-        if not blocks or (input and (fills_down or input != blocks[-1][0])):
+        if not blocks or (row.begins(columns.input) and (fills_down or input != blocks[-1][0])):
             blocks.append((input, []))
         blocks[-1][1].append(row)
     if options.repeats != "separate":

@@ -8,7 +8,7 @@ from dataclasses import replace
 from stressdsl.errors import StressError
 from stressdsl.formats.delimited import Table, join_rows
 from stressdsl.formats.refusals import BadRow
-from stressdsl.formats.tableau_columns import TableauColumns
+from stressdsl.formats.tableau_columns import TableauColumns, TableauOptions
 from stressdsl.formats.tableau_rows import (
     TableauRows,
     all_names,
@@ -28,7 +28,7 @@ def is_prickett(columns: TableauColumns) -> bool:
     return headings == ["ur", "sr", "hr", "p"]
 
 
-def read(table: Table, columns: TableauColumns, *, skip: bool) -> Tableaux:
+def read(table: Table, columns: TableauColumns, options: TableauOptions) -> Tableaux:
     count, hidden = columns.count, columns.hidden
     assert count is not None and hidden is not None
     gathered = TableauRows(table, columns, blank_is_zero=False)
@@ -36,16 +36,17 @@ def read(table: Table, columns: TableauColumns, *, skip: bool) -> Tableaux:
     probability = 0.0
     awaiting_parse = None
     for row in table.rows[1:]:
-        if awaiting_parse and (row[columns.input] or (row[columns.form] and overt)):
+        has_input, has_form = row.begins(columns.input), row.begins(columns.form)
+        if awaiting_parse and (has_input or (has_form and overt)):
             gathered.bad.add(awaiting_parse.line, _NO_PARSE)
         try:
-            if row[columns.input]:
+            if has_input:
                 input, overt, awaiting_parse = row.name(columns.input), "", row
-            if row[columns.form] or row[count]:
+            if has_form or row.begins(count):
                 overt, awaiting_parse = "", None
                 if not (input and row[columns.form]):
                     raise BadRow("a probability needs an overt form (SR) beside it and an input (UR) above")
-                probability = table.frequency(row, count, "probability")
+                probability = gathered.read_frequency(row, count, "probability")
                 overt, awaiting_parse = row.name(columns.form), row
             if row[hidden] or any(row[column] for column in columns.constraints):
                 awaiting_parse = None
@@ -56,7 +57,7 @@ def read(table: Table, columns: TableauColumns, *, skip: bool) -> Tableaux:
             gathered.bad.add(row.line, fault)
     if awaiting_parse:
         gathered.bad.add(awaiting_parse.line, _NO_PARSE)
-    tableaux = gathered.finish(skip=skip)
+    tableaux = gathered.finish(skip=options.skip, negate=options.negate)
     if _all_prefixed(tableaux):
         return replace(tableaux, tableaux=tuple(map(_without_prefixes, tableaux.tableaux)))
     return tableaux

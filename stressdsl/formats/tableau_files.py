@@ -21,14 +21,13 @@ from stressdsl.formats import (
     praat_grammar,
     prickett,
 )
-from stressdsl.formats.delimited import Row, Table, looks_numeric
-from stressdsl.formats.headings import NO_COLUMN
 from stressdsl.formats.praat_data import DISTRIBUTION_KINDS, write_distribution
 from stressdsl.formats.praat_text import is_praat
 from stressdsl.formats.table_file import as_table, open_table
 from stressdsl.formats.tableau_columns import TableauOptions, find_columns
+from stressdsl.formats.tableau_header import from_header
 from stressdsl.formats.text_file import read_source
-from stressdsl.phrases import quoted
+from stressdsl.phrases import in_words, quoted
 from stressdsl.prosody.tableaux import Tableaux
 
 __all__ = ["DISTRIBUTION_KINDS", "FORMATS", "Format", "read_tableaux", "write_distribution", "write_tableaux"]
@@ -52,8 +51,6 @@ FORMATS = {
     "html": Format("web page", ".html", html_tableaux.write),
 }
 
-_FEWEST_COLUMNS = 4
-
 
 def read_tableaux(
     path: Path, distribution: Path | None = None, *, sheet: str | None = None, **options: Any
@@ -65,7 +62,8 @@ def read_tableaux(
     stated, opened = TableauOptions(**options), open_table(path, sheet)
     if isinstance(opened, Source) and is_praat(opened):
         if stated != TableauOptions():
-            raise StressError(f"{path} is a Praat file, which has no columns and takes no settings")
+            message = f"{path} is a Praat file, which has no columns and takes no settings"
+            raise StressError(message, hint=f"Leave out {in_words(list(map(quoted, options)))}.")
         return (
             praat_data.read(opened, read_source(distribution)) if distribution else praat_grammar.read(opened)
         )
@@ -74,40 +72,12 @@ def read_tableaux(
             f"{path} is not a Praat OTGrammar, so it takes no separate distribution",
             hint="Its frequencies belong in the file itself.",
         )
-    table = replace(as_table(opened), decimal=stated.decimal)
-    table = othelp.without_options(_from_header(table, stated))
-    first, *rest = table.rows
-    above = first if rest and _is_weights_above_header(first, rest[0]) else None
-    table = replace(table, rows=rest) if above else table
+    table, above = from_header(replace(as_table(opened), decimal=stated.decimal), stated)
+    table = othelp.without_options(table)
     columns = find_columns(table, stated)
     if prickett.is_prickett(columns):
-        return prickett.read(table, columns, skip=stated.skip)
+        return prickett.read(table, columns, stated)
     return candidate_table.read(table, columns, stated, above)
-
-
-def _is_weights_above_header(first: Row, second: Row) -> bool:
-    numbers = [column for column, cell in enumerate(first.cells) if looks_numeric(cell)]
-    labels = len([cell for cell in first.cells if cell]) - len(numbers)
-    return bool(numbers) and labels <= 1 and all(second[c] and not looks_numeric(second[c]) for c in numbers)
-
-
-def _from_header(table: Table, options: TableauOptions) -> Table:
-    """The table without any title above it or empty columns to its left."""
-    fewest = _FEWEST_COLUMNS - 1 if options.count == NO_COLUMN else _FEWEST_COLUMNS
-    start = next((i for i, row in enumerate(table.rows) if len(row.cells) >= fewest), None)
-    if start is None:
-        raise table.error(
-            table.rows[0],
-            "this is not a file of tableaux: no row has an input, a candidate, a frequency and violations",
-            "Expected a Praat OTGrammar, or OTSoft, OT-Help, maxent.ot, hgR or Prickett's columns, "
-            "separated by tabs, commas or semicolons.",
-        )
-    rows = table.rows[start:]
-    margin = min(next(column for column, cell in enumerate(row.cells) if cell) for row in rows)
-    # OTSoft's header starts three columns in; with fewer after the margin, inputs are missing.
-    if margin and len(rows) > 1 and (rows[0][margin] or not any(rows[0].cells[: margin + 3])):
-        rows = [Row(row.line, row.cells[margin:]) for row in rows]
-    return replace(table, rows=rows)
 
 
 def write_tableaux(tableaux: Tableaux, format: str) -> str:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from stressdsl.errors import StressError, printable
-from stressdsl.formats.delimited import Row, Table, check_width, tidy
+from stressdsl.formats.delimited import STARS, Row, Table, check_width, tidy
 from stressdsl.formats.refusals import BadRow, BadRows
-from stressdsl.formats.tableau_columns import TableauColumns
+from stressdsl.formats.tableau_columns import OTHER_HEADER, TableauColumns
 from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux, are_proportions
 from stressdsl.read_summary import LeftOut, ReadSummary
@@ -17,7 +16,6 @@ from stressdsl.read_summary import LeftOut, ReadSummary
 MAX_CONSTRAINTS = 1_000
 MAX_VIOLATION_CELLS = 10_000_000
 MISSING = ("", "NA")  # R writes a blank as NA
-_STARS = re.compile(r"\*++!?\**+")
 
 
 class TableauRows:
@@ -36,19 +34,22 @@ class TableauRows:
     def _read_constraints(self, header: Row) -> tuple[str, ...]:
         names = tuple(map(header.name, self._columns.constraints))
         if not names:
-            raise self._table.error(header, "the header names no constraints")
+            columns, hint = self._columns, OTHER_HEADER
+            if columns.count is not None:
+                hint = f"If {columns.headings.listed([columns.count])} is one, set count = none. {hint}"
+            raise self._table.ask(header, "the header names no constraints", hint)
         if len(names) > MAX_CONSTRAINTS or len(names) * len(self._table.rows) > MAX_VIOLATION_CELLS:
             raise self._table.error(
                 header,
                 f"{len(names):,} constraints in {len(self._table.rows):,} rows is past the limit of "
                 f"{MAX_CONSTRAINTS:,} constraints and {MAX_VIOLATION_CELLS:,} violation cells",
             )
-        for index, (column, name) in enumerate(zip(self._columns.constraints, names, strict=True)):
-            if not name:
-                message = f"column {column + 1} has no constraint name"
-                raise self._columns.headings.ask(message, f"Head it, or set ignore = {{{column + 1}}}.")
-            if name in names[:index]:
-                raise self._table.error(header, f"two constraints are named {quoted(name)}")
+        repeats = [column for i, column in enumerate(self._columns.constraints) if names[i] in names[:i]]
+        if repeats:
+            hint = f"Give each its own name, or set {self._columns.ignoring(repeats)}. {OTHER_HEADER}"
+            raise self._table.ask(
+                header, f"two constraints are named {quoted(header.name(repeats[0]))}", hint
+            )
         return names
 
     def add_candidate(
@@ -58,15 +59,22 @@ class TableauRows:
 
         Frequencies add up, unless the format has them `repeated` on each parse of an overt form.
         """
-        for what, name in (("input", input), ("candidate", overt), ("hidden structure", parse)):
+        names = {
+            "input": ("input", input),
+            "form": ("candidate", overt),
+            "hidden": ("hidden structure", parse),
+        }
+        for setting, (what, name) in names.items():
             if not name:
-                raise BadRow(f"this row has no {what}")
+                raise BadRow(
+                    f"this row has no {what}", f'If that is in another column, set {setting} = "HEADING".'
+                )
         candidate = Candidate(parse, overt, self._read_violations(row))
         earlier, earlier_row = self._candidates.get(input, {}).get((overt, parse), (candidate, row))
         if earlier != candidate:
             raise BadRow(
                 "the candidate has other violations in an earlier row",
-                "Give different candidates, and different inputs, different names.",
+                self._how_to_tell_apart(row, earlier_row),
                 f"{quoted(parse)} of {quoted(input)} has other violations on line {earlier_row.line}",
             )
         frequencies = self._frequencies.setdefault(input, {})
@@ -78,39 +86,65 @@ class TableauRows:
                 f"but {frequencies[overt]:g} in an earlier row",
             )
         if (column := self._columns.input_count) is not None and row[column]:
-            count = self._table.frequency(row, column, "input's frequency")
+            count = self.read_frequency(row, column, "input's frequency", "input_count")
             if self._input_counts.setdefault(input, count) != count:
-                raise BadRow("the input has another frequency in an earlier row")
+                hint = f"Give an input one frequency, or set {self._without_input_counts()}."
+                raise BadRow("the input has another frequency in an earlier row", hint)
         if frequency is not None:
             frequencies[overt] = frequency + (0.0 if repeated else frequencies.get(overt, 0.0))
         self._candidates.setdefault(input, {})[overt, parse] = earlier, earlier_row
         self._rows.append(row)
 
+    def _how_to_tell_apart(self, row: Row, earlier: Row) -> str:
+        columns = self._columns
+        hint = "Give different candidates different names. If these are two tableaux, set repeats = separate."
+        differing = [column for column in columns.labels if row[column] != earlier[column]]
+        if differing and columns.hidden is None:
+            label, name = columns.headings.listed(differing[-1:]), columns.headings.written(differing[-1])
+            hint += f" If {label} holds their hidden structure, set hidden = {name}."
+        return hint
+
     def _read_violations(self, row: Row) -> tuple[float, ...]:
-        check_width(row, len(self._columns.headings.cells))
+        columns = self._columns
+        if len(row.cells) > len(columns.headings.cells):
+            cure = f"To pass over the cells that have none, set {columns.ignoring(columns.past_header)}."
+            check_width(row, len(columns.headings.cells), cure)
         for column, name in zip(self._columns.constraints, self._constraints, strict=True):
             cell = row[column]
             if cell not in self._numbers:
-                self._numbers[cell] = (
-                    float(cell.count("*"))
-                    if _STARS.fullmatch(cell)
-                    else self._table.number(row, column, f"{quoted(name)} violation count")
-                )
+                self._numbers[cell] = self._read_violation(row, column, name)
         return tuple(self._numbers[row[column]] for column in self._columns.constraints)
 
-    def finish(self, *, skip: bool) -> Tableaux:
+    def _read_violation(self, row: Row, column: int, name: str) -> float:
+        if STARS.fullmatch(row[column]):
+            return float(row[column].count("*"))
+        try:
+            return self._table.number(row, column, f"{quoted(name)} violation count")
+        except BadRow as fault:
+            write = "Write a number or stars." if row[column] else "Write 0 where there is no violation."
+            hint = f"{write} If {quoted(name)} is not a constraint, set {self._columns.ignoring([column])}."
+            raise BadRow(fault.cause, hint, fault.detail) from None
+
+    def read_frequency(self, row: Row, column: int, what: str, setting: str = "count") -> float:
+        try:
+            return self._table.frequency(row, column, what)
+        except BadRow as fault:
+            hint = f'If this is the wrong column, set {setting} = "HEADING", or {setting} = none.'
+            raise BadRow(fault.cause, hint, fault.detail) from None
+
+    def finish(self, *, skip: bool, negate: bool | None) -> Tableaux:
+        """If `negate` is None, signs are changed when no violation is positive."""
         left_out = self.bad.settle(skip=skip, any_good=bool(self._candidates))
         if not self._candidates:
-            raise self._table.error(self._table.rows[0], "no candidates follow the header")
+            raise self._table.ask(self._table.rows[0], "no candidates follow the header", OTHER_HEADER)
         values = {
             v for entries in self._candidates.values() for c, _ in entries.values() for v in c.violations
         }
-        if min(values) < 0 < max(values):
-            self._refuse_mixed_signs()
-        negate = min(values) < 0 >= max(values)
+        negate = _are_all_negative(values) if negate is None else negate
+        rewards = max(values) > 0 if negate else min(values) < 0
 
         def as_penalty(candidate: Candidate) -> Candidate:
-            return replace(candidate, violations=tuple(map(abs, candidate.violations)))
+            return replace(candidate, violations=tuple(0.0 - count for count in candidate.violations))
 
         tableaux = tuple(
             Tableau(
@@ -120,7 +154,7 @@ class TableauRows:
             )
             for input, entries in self._candidates.items()
         )
-        summary = self._summary(tableaux, left_out, negate=negate, rewards=min(values) < 0 < max(values))
+        summary = self._summary(tableaux, left_out, negate=negate, rewards=rewards)
         return Tableaux(self._constraints, tableaux, proportions=summary.proportions, summary=summary)
 
     def _counts_of(self, input: str) -> dict[str, float]:
@@ -129,9 +163,14 @@ class TableauRows:
         if self._columns.input_count is not None and (total := sum(counts.values())):
             if input not in self._input_counts:
                 _, row = next(iter(self._candidates[input].values()))
-                raise self._table.error(row, f"the frequency of the input {quoted(input)} is missing")
+                hint = f"Fill it in, or set {self._without_input_counts()}."
+                raise self._table.ask(row, f"the frequency of the input {quoted(input)} is missing", hint)
             counts = {overt: count / total * self._input_counts[input] for overt, count in counts.items()}
         return {overt: count for overt, count in counts.items() if count > 0}
+
+    def _without_input_counts(self) -> str:
+        assert self._columns.input_count is not None
+        return f"{self._columns.ignoring([self._columns.input_count])} to do without the inputs' frequencies"
 
     def _summary(
         self, tableaux: tuple[Tableau, ...], left_out: tuple[LeftOut, ...], *, negate: bool, rewards: bool
@@ -141,7 +180,7 @@ class TableauRows:
         counts = [list(tableau.frequencies.values()) for tableau in tableaux]
         # A column headed `probability` sometimes holds counts.
         stated = columns.has_proportions and all(sum(own) <= 1.01 for own in counts) and any(counts)
-        notes = ["Negative violations are rewards."] if rewards else []
+        notes = [f"{'Positive' if negate else 'Negative'} violations are rewards."] if rewards else []
         if any(row[column] == "NA" for row in self._rows for column in columns.constraints):
             notes.append("NA is read as 0.")
         return ReadSummary(
@@ -156,18 +195,10 @@ class TableauRows:
             notes=tuple(notes),
         )
 
-    def _refuse_mixed_signs(self) -> None:
-        first: dict[int, tuple[bool, Row]] = {}
-        for entries in self._candidates.values():
-            for candidate, row in entries.values():
-                for index, value in enumerate(candidate.violations):
-                    if value and first.setdefault(index, (value > 0, row))[0] != (value > 0):
-                        raise self._table.error(
-                            row,
-                            f"violations of {quoted(self._constraints[index])} have one sign here and the "
-                            f"other on line {first[index][1].line}",
-                            "Write a constraint's violations all positive or all negative.",
-                        )
+
+def _are_all_negative(violations: Collection[float]) -> bool:
+    """Such a table has its penalties written as harmonies."""
+    return min(violations) < 0 and max(violations) <= 0
 
 
 def all_names(tableaux: Tableaux) -> Iterator[str]:
@@ -201,15 +232,13 @@ def check_fits_rows(tableaux: Tableaux, tool: str) -> None:
                 f"the {tool} format cannot hold the name {quoted(repr(name))}",
                 hint="A name cannot be empty, or have a tab, a line break or an outer or invisible space.",
             )
-    rows = [candidate.violations for tableau in tableaux.tableaux for candidate in tableau.candidates]
-    ranges = [(min(column), max(column)) for column in zip(*rows, strict=True)]
-    any_positive = any(high > 0 for _, high in ranges)
-    for name, (low, high) in zip(tableaux.constraints, ranges, strict=True):
-        if low < 0 and (high > 0 or not any_positive):
-            raise StressError(
-                f"in {tool}, the negative violations of {quoted(name)} would not read back as rewards",
-                hint="Add a constant to that constraint (no prediction changes), or use the praat format.",
-            )
+    candidates = [candidate for tableau in tableaux.tableaux for candidate in tableau.candidates]
+    if _are_all_negative({count for candidate in candidates for count in candidate.violations}):
+        raise StressError(
+            f"no violation is positive, so these rewards would be read back from {tool} as penalties",
+            hint="Add a constant to one constraint's violations, so that some are positive (no prediction "
+            "changes), or use the praat format.",
+        )
 
 
 def check_counts(tableaux: Tableaux, tool: str) -> None:

@@ -210,6 +210,10 @@ _ROWS = {
         Setting("input_count", "In tableaux, the column of each input's frequency.",
                 syntax=table_values.COLUMN),
         Setting("ignore", "In tableaux, the columns that are not constraints.", syntax=table_values.COLUMNS),
+        Setting("header", "In tableaux, the number of the line that names the constraints.",
+                syntax=whole(1, 1_000_000)),
+        Setting("negate", "In tableaux, whether to change the sign of every violation.",
+                syntax=choice(yes=True, no=False)),
         Setting("repeats", "Whether two tableaux with one input are one.", syntax=choice("join", "separate")),
     ],
 }

@@ -128,7 +128,8 @@ def _marked(tableau: WordTableau, levels: Sequence[int]) -> tuple[list[list[str]
 def _stars(count: float, winner: float | None) -> str:
     """Where the winner's count is given, the mark that exceeds it is fatal."""
     fatal = winner is not None and count > winner
-    if not 0 <= count <= MOST_STARS or count % 1 or (winner or 0) % 1:
+    loses_to_a_reward = (winner or 0) < 0  # then no one star is the fatal one
+    if not 0 <= count <= MOST_STARS or count % 1 or (winner or 0) % 1 or (fatal and loses_to_a_reward):
         return f"{count:g}!" if fatal else f"{count:g}"
     stars, survived = "*" * int(count), int(winner or 0) + 1
     return f"{stars[:survived]}!{stars[survived:]}" if fatal else stars

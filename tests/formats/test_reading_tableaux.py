@@ -180,7 +180,6 @@ def test_jarosz_dialect(read):
         (OTSOFT + "\tx\t1\tnan\n", None, 7, "not a number"),
         (OTSOFT + "\tx\t-1\n", None, 7, "negative"),
         (OTSOFT + "\tx\t1,200\n", None, 7, "thousands separator"),
-        (OTSOFT + "\tx\t0\t-1\n", None, 7, "the other on line 3"),
         (OTSOFT + "\tx\t0\t1\t1\t1\n", None, 7, "has 6 cells"),
         (OTSOFT + "\tta\t0\t5\n", None, 7, "other violations on line 6"),
         (OTSOFT + "béd\tbé\t0\t5\n", None, 7, "second tableau"),
@@ -244,3 +243,12 @@ def test_limits(read, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 1)
     with pytest.raises(StressError, match="limit"):
         read(OTSOFT)
+
+
+@pytest.mark.parametrize("ending", ["Max", "*Clash 2", "2Syllables", '"Max"', '1 Max ! "full"', "<onset>"])
+@pytest.mark.parametrize("fixed", ["", "0 fixed rankings\n"])
+def test_in_jarosz_s_dialect_a_name_may_end_a_constraint_s_line(read, ending, fixed):
+    grammar = f'2 constraints:\nconstraint [1]: "A" 3 100 {ending}\nconstraint [2]: "B" 1 100 {ending}\n\n'
+    found = read(grammar + fixed + '1 tableaus\ninput [1]: "x" 1\n\tcandidate [1]: "y" 0 2\n')
+    assert (found.constraints, found.ranking) == (("A", "B"), (3, 1))
+    assert found.tableaux[0].candidates[0].violations == (0, 2)
