@@ -2,8 +2,10 @@ import json
 import sys
 
 import pytest
+from click.testing import CliRunner
 
-from stressdsl.analysis.statistics import Language
+from stressdsl.analysis.statistics import Language, by_descent, resample
+from stressdsl.cli.main import cli
 from stressdsl.errors import StressError
 from stressdsl.formats.language_sample import read_language_sample
 
@@ -129,3 +131,98 @@ def test_without_pycldf_the_extra_is_named(dataset, monkeypatch):
     monkeypatch.setitem(sys.modules, "pycldf", None)
     with pytest.raises(StressError, match=r"\.\[cldf\]"):
         read_language_sample(dataset, "1A")
+
+
+VALUES = """ID,Language_ID,Parameter_ID,Value
+1,aka,place,left
+2,beka,place,left
+3,ceka,place,right
+4,deka,place,?
+5,aka,rhythm,iambic
+"""
+
+
+def stats(*arguments):
+    return CliRunner().invoke(cli, ["stats", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_cldf_without_metadata_counts_the_languages_of_one_parameter(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pycldf", None)
+    assert read(tmp_path, VALUES, feature="place").counts == {"left": 2, "right": 1}
+    assert read(tmp_path, VALUES.replace("rhythm,iambic", "place,left")).counts == {"left": 2, "right": 1}
+    with pytest.raises(StressError, match=r"(?s)--feature.*place; rhythm"):
+        read(tmp_path, VALUES)
+
+
+def test_counts_say_that_bare_values_cannot_be_balanced(tmp_path):
+    (tmp_path / "values.csv").write_text(VALUES)
+    shown = stats("counts", tmp_path, "--feature", "place").stdout
+    assert "not balanced" in shown and "{ left: 2, right: 1 }" in shown
+    assert json.loads(stats("counts", tmp_path, "--feature", "place", "--json").stdout)["balanced"] is False
+
+
+def test_values_without_metadata_use_the_tables_beside_them(dataset):
+    described = read_language_sample(dataset, "stress place")
+    (dataset / "cldf" / "StructureDataset-metadata.json").unlink()
+    for path in (dataset, dataset / "cldf" / "values.csv"):
+        bare = read_language_sample(path, "stress place", area="Zone")
+        assert (bare.languages, bare.counts) == (described.languages, described.counts)
+
+
+def test_cldf_needs_no_table_of_languages(tmp_path):
+    made = pytest.importorskip("pycldf").StructureDataset.in_dir(tmp_path)
+    made.write(
+        ValueTable=[
+            {"ID": name, "Language_ID": name, "Parameter_ID": "p", "Value": value}
+            for name, value in {"a": "left", "b": "left", "c": "right"}.items()
+        ]
+    )
+    assert made.validate()
+    assert json.loads(stats("counts", tmp_path, "--json").stdout)["counts"] == {"left": 2, "right": 1}
+
+
+def test_a_language_with_two_values_is_split_between_them(dataset):
+    with open(dataset / "cldf" / "values.csv", "a", encoding="utf-8") as values:
+        values.write("4,a,1A,1,1A-1,,\n5,a,1A,1,1A-1,,\n")
+    sample = read_language_sample(dataset, "1A")
+    assert (len(sample.languages), sample.counts) == (2, {"Initial": 1.5, "Third": 0, "Final": 0.5})
+    assert by_descent(sample).balanced_counts() == sample.counts
+    assert sample.renamed({"Final": "Edge", "Initial": "Edge"}).counts == {"Edge": 2}
+    assert by_descent(sample.renamed({"Final": "Right"})).balanced_counts() == {"Right": 0.5}
+    for method in ("uniform", "biased"):
+        (drawn,) = resample(sample, method=method, resamples=100, seed=1).divisions
+        assert drawn.counts["Final"].value == 0.5
+
+
+def test_skip_leaves_out_the_cldf_languages_that_cannot_be_used(tmp_path):
+    (tmp_path / "values.csv").write_text(VALUES)
+    (tmp_path / "languages.csv").write_text("ID,Family,Latitude,Longitude\naka,North,1,2\nbeka,North,100,2\n")
+    with pytest.raises(StressError, match=r"(?s)Latitude of `beka`.*--skip"):
+        read_language_sample(tmp_path, "place")
+    sample = read_language_sample(tmp_path, "place", skip=True)
+    assert [language.id for language in sample.languages] == ["aka"]
+    assert "not in the table of languages: `ceka`" in " ".join(sample.summary.notes)
+
+
+@pytest.mark.parametrize("label", ["other", "Unattested", "Sign Language", "Creoles and Pidgins", "Pidgin"])
+def test_a_label_for_unrelated_languages_is_not_one_family(tmp_path, label):
+    text = f"id,family,genus,value\na,{label},G,x\nb,{label},G,x\nc,Otomi,O,y\nd,Otomi,O,y\n"
+    for depth in (1, 2):
+        assert by_descent(read(tmp_path, text), depth).balanced_counts() == {"x": 2, "y": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "option"),
+    [
+        ("language,family,accent\na,N,x\n", [], "--feature"),
+        ("language,family,value\na,N,?\n", [], "--feature"),
+        ("language,Familie,value\na,N,x\n", [], "--classification"),
+        ("language,family,value\na,N,x\n", ["--by", "area"], "--area"),
+        ("language,family,value\na,N,x\n", ["--by", "area", "--area", "zone"], "--area"),
+        ("language,family,value\na,N,x\na,N,y\n", [], "--skip"),
+    ],
+)
+def test_a_refusal_names_the_option_that_cures_it(tmp_path, text, arguments, option):
+    (tmp_path / "sample.csv").write_text(text)
+    refused = stats("counts", tmp_path / "sample.csv", *arguments)
+    assert refused.exit_code == 1 and option in refused.stderr

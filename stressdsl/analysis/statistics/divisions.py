@@ -42,7 +42,8 @@ class Division:
 def by_descent(sample: LanguageSample, depth: int = 1) -> Division:
     """Classes at a genetic depth, 1 being the family. A shorter classification keeps its last class."""
     if not any(language.classification for language in sample.languages):
-        raise StressError("no language has a genetic classification", hint="Name the columns that hold it.")
+        hint = "Name the columns that hold it with --classification. `stats counts --raw` needs none."
+        raise StressError("no language has a genetic classification", hint=hint)
     if depth < 1:
         raise StressError(f"genetic depth starts at 1, the family, so it cannot be {depth}")
     classes = genetic_classes(sample, depth).values()
@@ -57,7 +58,7 @@ def by_area(sample: LanguageSample) -> Division:
         if language.area:
             areas[language.area].append(language)
     if not areas:
-        raise StressError("no language has an area", hint="Name the column that holds it.")
+        raise StressError("no language has an area", hint="Name the column that holds it with --area.")
     return _division("areas", sample, list(areas), list(areas.values()))
 
 
@@ -75,7 +76,8 @@ def by_location(sample: LanguageSample, radius: float = DEFAULT_RADIUS_KM) -> Di
         if language.location:
             places[language.location].append(language)
     if not places:
-        raise StressError("no language has a latitude and a longitude")
+        hint = "Head two columns `latitude` and `longitude`, or use --by area or --by descent."
+        raise StressError("no language has a latitude and a longitude", hint=hint)
     latitudes, longitudes = np.radians(list(places)).T
     # A golden-angle spiral covers the sphere evenly, so the areas need no seed.
     steps = np.arange(_POINTS_ON_SPHERE)
@@ -96,11 +98,12 @@ def _division(
     label: str, sample: LanguageSample, names: list[str], classes: list[list[Language]]
 ) -> Division:
     column: dict[str | None, int] = {value: index for index, value in enumerate(sample.values)}
-    tallies = np.zeros((len(classes), len(column) + 1), dtype=int)
+    tallies = np.zeros((len(classes), len(column) + 1))
     for row, members in enumerate(classes):
         for language in members:
-            tallies[row, column.get(language.value, -1)] += 1
-    sizes = tallies.sum(axis=1)
+            for value in language.values:
+                tallies[row, column.get(value, -1)] += 1 / len(language.values)
+    sizes = np.array([len(members) for members in classes])
     chances = np.full(len(classes), 1 / len(classes))
     left_out = len(sample.languages) - int(sizes.sum())
     return Division(label, sample.values, tuple(names), sizes, chances, tallies / sizes[:, None], left_out)

@@ -51,7 +51,7 @@ class Resampling(Result):
     resamples: int
     method: Method
     languages: int
-    observed: dict[str, int]
+    observed: dict[str, float]
     order: tuple[str, ...]
     divisions: tuple[Resampled, ...]
 

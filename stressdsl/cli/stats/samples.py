@@ -122,14 +122,18 @@ def counts(depth: int | None, raw: bool, name: str, as_json: bool, **reading: An
     sample, divisions = _divided(() if depth is None else (depth,), **reading)
     found: dict[str, float] = dict(sample.counts)
     comment = f"// One vote for each of {len(sample.languages):,} languages."
-    if not raw:
+    # With no table of languages, there is no column that --classification could name.
+    cannot_balance = sample.has_only_values and not sample.depth and not divisions
+    if cannot_balance and not raw:
+        comment += " The data set gives no families, so the counts are not balanced."
+    elif not raw:
         (division,) = divisions or [statistics.by_descent(sample)]
         found = division.balanced_counts()
         languages = f"{len(sample.languages) - division.left_out:,} of {len(sample.languages):,} languages"
         comment = f"// {len(division.names):,} votes, one per class ({division.label}), from {languages}."
     declaration = report.counts_declaration(name, found)
     if as_json:
-        print_json({"counts": found, "declaration": declaration})
+        print_json({"counts": found, "balanced": not (raw or cannot_balance), "declaration": declaration})
     else:
         click.echo(f"{comment}\n{declaration}")
 

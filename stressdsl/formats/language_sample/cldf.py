@@ -2,112 +2,96 @@
 
 from __future__ import annotations
 
-import csv
-import json
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
-from stressdsl.errors import StressError, missing_extra, suggest
-from stressdsl.formats.language_sample.languages import LanguageSample
+from stressdsl.errors import StressError, suggest
+from stressdsl.formats.language_sample.cldf_files import Dataset, Record
+from stressdsl.formats.language_sample.languages import Language, LanguageSample
 from stressdsl.formats.language_sample.records import LanguageRecord, SampleColumns, key_of, text_of
 from stressdsl.formats.refusals import BadRow
+from stressdsl.phrases import quoted, some
 from stressdsl.read_summary import ReadSummary
 
 _UNKNOWN = ("", "?")  # CLDF's own signs for no value. `-` and `NA` are values there
 
 
-def read_cldf(
-    path: Path, feature: str | None, classification: Sequence[str], area: str | None
+def cldf_sample(
+    dataset: Dataset, feature: str | None, classification: Sequence[str], area: str | None, skip: bool
 ) -> LanguageSample:
-    path = _metadata_file(path)
-    try:
-        from pycldf import Dataset
-    except ImportError:
-        raise missing_extra("reading CLDF needs pycldf", "cldf") from None
-    try:
-        _check_local(path)
-        return _cldf_sample(path, Dataset.from_metadata(path), feature, classification, area)
-    except BadRow as fault:
-        raise StressError(f"{path}: {fault.detail}", hint=fault.hint) from None
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, csv.Error) as error:
-        raise StressError(f"cannot read {path} as a CLDF StructureDataset: {error}") from error
+    if not dataset.values:
+        raise StressError(f"{dataset.name} has no values")
+    titles = {_cell(row, "parameterReference"): "" for row in dataset.values}
+    titles |= {_cell(row, "id"): text_of(row.get("name")) for row in dataset.parameters}
+    parameter = _parameter(titles, feature)
+    values = _Values(dataset, parameter)
+    if not values.by_language:
+        raise StressError(f"no language has a value for {parameter}", hint="Name another with --feature.")
+    described = {_cell(row, "id"): row for row in dataset.languages} or values.first_rows
+    cells = [described[name] for name in values.by_language if name in described]
+    columns = SampleColumns(cells, dataset.headings, classification, area, dataset.declared)
+    languages: list[Language] = []
+    left_out: dict[str, list[str]] = {}
+    for name, (value, *others) in values.by_language.items():
+        try:
+            if not name:
+                raise BadRow("a value names no language")
+            if name not in described:
+                cause = "is not in the table of languages"
+                raise BadRow(f"the language {cause}", detail=f"{quoted(name)} has a value, but {cause}")
+            languages.append(columns.language(LanguageRecord(name, value, described[name], tuple(others))))
+        except BadRow as fault:
+            if not skip:
+                hint = f"{fault.hint or ''} Add --skip to leave out the languages that cannot be used."
+                raise StressError(f"{dataset.name}: {fault.detail}", hint=hint.strip()) from None
+            left_out.setdefault(fault.cause, []).append(quoted(name))
+    if not languages:
+        raise StressError(f"{dataset.name}: no language can be used, because {next(iter(left_out))}")
+    notes = (*columns.notes, *_notes(languages, values.unknown, left_out))
+    summary = ReadSummary(dataset.name, len(languages), {"feature": parameter} | columns.used, notes=notes)
+    listed = dict.fromkeys([*values.aliases.values(), *LanguageSample.of(languages).values])
+    return LanguageSample(tuple(languages), tuple(listed), values.aliases, summary, not dataset.languages)
 
 
-def _metadata_file(path: Path) -> Path:
-    if not path.is_dir():
-        return path
-    found = sorted(path.glob("*-metadata.json")) or sorted(path.glob("cldf/*-metadata.json"))
-    found = [each for each in found if each.name.startswith("StructureDataset")] or found
-    if len(found) != 1:
-        raise StressError(
-            f"{path} holds {len(found) or 'no'} CLDF metadata files",
-            hint="Give the data set's StructureDataset-metadata.json, or a table with a row per language.",
-        )
-    return found[0]
+def _cell(row: Record, term: str) -> str:
+    return text_of(row.get(term), ())
 
 
-def _check_local(path: Path) -> None:
-    """pycldf would download any part that the metadata gives by its address."""
-    metadata = json.loads(path.read_bytes())
-    for table in [metadata, *metadata["tables"]]:
-        for link in (table.get(key) for key in ("url", "tableSchema", "dialect")):
-            if isinstance(link, str) and "://" in link:
-                raise StressError(
-                    f"{path} refers to {link}", hint="Download it, and refer to the local file."
-                )
+class _Values:
+    """One parameter's values, by the names of their codes where they have them."""
+
+    def __init__(self, dataset: Dataset, parameter: str):
+        codes = {
+            _cell(row, "id"): _cell(row, "name") or _cell(row, "id")
+            for row in dataset.codes
+            if _cell(row, "parameterReference") == parameter
+        }
+        self.aliases = {code: name for code, name in codes.items() if name not in _UNKNOWN}
+        self.by_language: dict[str, list[str]] = {}
+        self.first_rows: dict[str, Record] = {}
+        self.unknown = 0
+        for row in dataset.values:
+            if _cell(row, "parameterReference") != parameter:
+                continue
+            code, raw = _cell(row, "codeReference"), text_of(row.get("value"), _UNKNOWN)
+            value = codes.get(code, raw)
+            if value in _UNKNOWN:
+                self.unknown += 1
+                continue
+            language = _cell(row, "languageReference")
+            self.first_rows.setdefault(language, row)
+            if value not in self.by_language.setdefault(language, []):
+                self.by_language[language].append(value)
+            if raw:
+                self.aliases[raw] = value
 
 
-def _cldf_sample(
-    path: Path, dataset: Any, feature: str | None, classification: Sequence[str], area: str | None
-) -> LanguageSample:
-    def records(table: str, *terms: str) -> Iterable[dict[str, Any]]:
-        if dataset.get(table) is None:
-            return ()
-        return dataset.iter_rows(table, *(term for term in terms if dataset.get((table, term)) is not None))
-
-    for table in ("ValueTable", "LanguageTable"):
-        if dataset.get(table) is None:
-            raise ValueError(f"it has no {table}")
-    values = list(records("ValueTable", "languageReference", "parameterReference", "value", "codeReference"))
-    titles = {row["id"]: text_of(row.get("name")) for row in records("ParameterTable", "id", "name")}
-    parameter = _parameter({row["parameterReference"]: "" for row in values} | titles, feature)
-    codes = {
-        row["id"]: text_of(row.get("name"), ()) or row["id"]
-        for row in records("CodeTable", "id", "name", "parameterReference")
-        if row["parameterReference"] == parameter
-    }
-    languages = {row["id"]: row for row in records("LanguageTable", "id")}
-    rows: dict[str, LanguageRecord] = {}
-    aliases = {code: name for code, name in codes.items() if name not in _UNKNOWN}
-    unknown = 0
-    for row in values:
-        name, raw = row["languageReference"], text_of(row.get("value"), _UNKNOWN)
-        value = codes.get(row.get("codeReference"), raw)
-        if row["parameterReference"] != parameter:
-            continue
-        if value in _UNKNOWN:
-            unknown += 1
-            continue
-        if name not in languages:
-            raise ValueError(f"the language `{name}` has a value but is not in the LanguageTable")
-        if rows.setdefault(name, LanguageRecord(name, value, languages[name])).value != value:
-            raise ValueError(f"the language `{name}` has two values for {parameter}")
-        if raw:
-            aliases[raw] = value
-    if not rows:
-        raise StressError(f"no language has a value for {parameter}")
-    terms = {"area": "macroarea", "latitude": "latitude", "longitude": "longitude"}
-    declared = {
-        role: column.name for role, term in terms.items() if (column := dataset.get(("LanguageTable", term)))
-    }
-    header = [column.name for column in dataset["LanguageTable"].tableSchema.columns]
-    listed = dict.fromkeys([*aliases.values(), *(row.value for row in rows.values())])
-    columns = SampleColumns([row.cells for row in rows.values()], header, classification, area, declared)
-    found = tuple(map(columns.language, rows.values()))
-    notes = (*columns.notes, *([f"Values that are unknown, and left out: {unknown:,}."] if unknown else []))
-    summary = ReadSummary(str(path), len(found), {"feature": parameter} | columns.used, notes=notes)
-    return LanguageSample(found, tuple(listed), aliases, summary)
+def _notes(languages: Sequence[Language], unknown: int, left_out: Mapping[str, list[str]]) -> Iterator[str]:
+    if several := [quoted(language.id) for language in languages if language.other_values]:
+        yield f"Languages with several values are split equally among them: {some(several, 5)}."
+    if unknown:
+        yield f"Values that are unknown, and left out: {unknown:,}."
+    for cause, names in left_out.items():
+        yield f"Left out because {cause}: {some(names, 5)}."
 
 
 def _parameter(titles: Mapping[str, str], feature: str | None) -> str:
@@ -123,8 +107,8 @@ def _parameter(titles: Mapping[str, str], feature: str | None) -> str:
     first = "; ".join(f"{id_} {title}".strip() for id_, title in list(titles.items())[:8])
     listing = f"The data set has {len(titles)}: {first}{'; ...' if len(titles) > 8 else '.'}"
     if feature is None:
-        raise StressError("name the feature to count", hint=listing)
+        raise StressError("name the feature to count with --feature", hint=listing)
     raise StressError(
-        f"no single feature is called `{feature}`",
+        f"--feature names `{feature}`, and no single feature is called that",
         hint=suggest(feature, [*titles, *titles.values()]) or listing,
     )

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from stressdsl.errors import StressError, suggest
 from stressdsl.read_summary import ReadSummary
@@ -12,7 +13,10 @@ from stressdsl.read_summary import ReadSummary
 
 @dataclass(frozen=True)
 class Language:
-    """`classification` runs from the family down. Without a `value` it is drawn but not counted."""
+    """`classification` runs from the family down. Without a `value` it is drawn but not counted.
+
+    A language with `other_values` is split equally among all its values.
+    """
 
     id: str
     value: str | None
@@ -20,6 +24,11 @@ class Language:
     area: str | None = None
     location: tuple[float, float] | None = None
     """Latitude and longitude, in degrees."""
+    other_values: tuple[str | None, ...] = ()
+
+    @property
+    def values(self) -> tuple[str | None, ...]:
+        return (self.value, *self.other_values)
 
 
 @dataclass(frozen=True)
@@ -30,16 +39,21 @@ class LanguageSample:
     values: tuple[str, ...]
     aliases: Mapping[str, str] = field(default_factory=dict)
     summary: ReadSummary | None = field(default=None, compare=False, repr=False)  # how its file was read
+    has_only_values: bool = field(default=False, compare=False)  # its data set has no table of languages
 
     @classmethod
     def of(cls, languages: Iterable[Language]) -> LanguageSample:
         listed = tuple(languages)
-        return cls(listed, tuple(dict.fromkeys(each.value for each in listed if each.value is not None)))
+        return cls(listed, tuple(dict.fromkeys(v for each in listed for v in each.values if v is not None)))
 
     @property
-    def counts(self) -> dict[str, int]:
-        found = Counter(language.value for language in self.languages)
-        return {value: found[value] for value in self.values}
+    def counts(self) -> dict[str, float]:
+        """They are whole numbers unless a language has several values."""
+        found: defaultdict[str | None, Fraction] = defaultdict(Fraction)
+        for language in self.languages:
+            for value in language.values:
+                found[value] += Fraction(1, len(language.values))
+        return {v: int(found[v]) if found[v].denominator == 1 else float(found[v]) for v in self.values}
 
     @property
     def depth(self) -> int:
@@ -65,10 +79,13 @@ class LanguageSample:
             value = self.value_named(given)
             if new.setdefault(value, name) != name:
                 raise StressError(f"the value `{value}` is given two names, `{new[value]}` and `{name}`")
-        languages = tuple(replace(language, value=new.get(language.value)) for language in self.languages)
+        languages = tuple(
+            replace(each, value=new.get(each.value), other_values=tuple(map(new.get, each.other_values)))
+            for each in self.languages
+        )
         aliases = {alias: new[value] for alias, value in self.aliases.items() if value in new}
         aliases |= {value: new[value] for value in self.values if value in new}
-        return LanguageSample(languages, tuple(dict.fromkeys(new.values())), aliases, self.summary)
+        return replace(self, languages=languages, values=tuple(dict.fromkeys(new.values())), aliases=aliases)
 
 
 def genetic_classes(sample: LanguageSample, depth: int) -> dict[Hashable, list[Language]]:

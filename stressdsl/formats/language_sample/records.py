@@ -12,6 +12,7 @@ from typing import Any
 from stressdsl.errors import StressError, suggest
 from stressdsl.formats.language_sample.languages import Language
 from stressdsl.formats.refusals import BadRow
+from stressdsl.phrases import some
 
 HEADINGS = {
     "id": ("id", "languageid", "language", "name", "languagename"),
@@ -24,8 +25,14 @@ RANKS = ("family", "subfamily", "genus")
 LINEAGES = ("classification", "lineage", "geneticinfo")
 _LINEAGE_SEPARATORS = ">;/,"
 MISSING = {"", "?", "-", "na", "n/a", "#n/a", "null"}
-_NO_FAMILY = re.compile("(language)?isolate[sd]?(language)?|unclassified|unclassifiable|unknown|none")
+# Labels under which unrelated languages are filed. WALS has its creoles and sign languages under `other`.
+_NO_FAMILY = re.compile(
+    "(language)?isolate[sd]?(language)?|unclassified|unclassifiable|unknown|none|others?|unattested"
+    "|(sign|mixed|artificial|constructed)languages?|(creoles?|pidgins?)((and)?(creoles?|pidgins?))?"
+    "|speechregister|bookkeeping"
+)
 _MAX_DEPTH = 100
+_OPTIONS = {"value": "--feature", "area": "--area"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,7 @@ class LanguageRecord:
     id: str
     value: str
     cells: Mapping[str, Any]
+    other_values: tuple[str, ...] = ()
 
 
 class SampleColumns:
@@ -47,7 +55,7 @@ class SampleColumns:
         declared: Mapping[str, str],
     ):
         by_key = {key_of(heading): heading for heading in header}
-        ranks = [_named_column(header, name) for name in classification]
+        ranks = [_named_column(header, name, "--classification") for name in classification]
         ranks = ranks or [by_key[key] for key in LINEAGES if key in by_key][:1]
         ranks = ranks or [by_key[key] for key in RANKS if key in by_key]
         self._separators = {rank: _lineage_separator(rank, rows) for rank in ranks}
@@ -65,7 +73,9 @@ class SampleColumns:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        note = f"Isolates and unclassified languages are each a family: {self._isolates:,}."
+        note = (
+            f"Languages with no family, such as isolates and creoles, are each their own: {self._isolates:,}."
+        )
         return (note,) if self._isolates else ()
 
     def _spelled(self, cell: Any) -> str:
@@ -92,7 +102,8 @@ class SampleColumns:
             self._isolates += 1
         location = None if north is None or east is None else (north, east)
         place = self._spelled(row.cells.get(self._area or "")) or None
-        return Language(row.id, row.value, tuple(levels) if any(levels) else (), place, location)
+        classification = tuple(levels) if any(levels) else ()
+        return Language(row.id, row.value, classification, place, location, row.other_values)
 
 
 def _lineage_separator(heading: str, rows: Sequence[Mapping[str, Any]]) -> str | None:
@@ -122,17 +133,16 @@ def _degrees(row: LanguageRecord, column: str | None, limit: int) -> float | Non
 
 def column_for(header: Sequence[str], name: str | None, role: str) -> str | None:
     if name is not None:
-        return _named_column(header, name)
+        return _named_column(header, name, _OPTIONS.get(role, "the metadata"))
     return next((heading for key in HEADINGS[role] for heading in header if key_of(heading) == key), None)
 
 
-def _named_column(header: Sequence[str], name: str) -> str:
+def _named_column(header: Sequence[str], name: str, option: str) -> str:
     for heading in [name] if name in header else header:
         if key_of(heading) == key_of(name):
             return heading
-    raise StressError(
-        f"there is no column `{name}`", hint=suggest(name, header) or f"There are: {', '.join(header)}."
-    )
+    hint = suggest(name, header) or f"The columns are {some(list(filter(None, header)), 20)}."
+    raise StressError(f"{option} names the column `{name}`, and there is no such column", hint=hint)
 
 
 def key_of(heading: str) -> str:

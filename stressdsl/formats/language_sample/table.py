@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 
-from stressdsl.formats.delimited import check_width
+from stressdsl.formats.delimited import Table, check_width
 from stressdsl.formats.language_sample.languages import Language, LanguageSample
 from stressdsl.formats.language_sample.records import (
     HEADINGS,
@@ -23,21 +22,14 @@ from stressdsl.formats.language_sample.records import (
     text_of,
 )
 from stressdsl.formats.refusals import BadRow, BadRows
-from stressdsl.formats.table_file import as_table, open_table
 from stressdsl.read_summary import LeftOut, ReadSummary
 
 _TITLE_ROWS = 50
 
 
 def read_table(
-    path: Path,
-    feature: str | None,
-    classification: Sequence[str],
-    area: str | None,
-    sheet: str | None,
-    skip: bool,
+    table: Table, feature: str | None, classification: Sequence[str], area: str | None, skip: bool
 ) -> LanguageSample:
-    table = as_table(open_table(path, sheet, 'Add --sheet "{}"'))
     named = map(key_of, [feature or "", area or "", *classification])
     known = {*chain(*HEADINGS.values()), *RANKS, *LINEAGES, *named}
     top = max(
@@ -46,16 +38,15 @@ def read_table(
     header = top.cells
     for key, times in Counter(map(key_of, header)).items():
         if key and times > 1 and key in known:
-            raise table.error(top, f"two columns are headed `{key}`")
+            raise table.error(top, f"two columns are headed `{key}`", "Rename one of them.")
     values = [heading for heading in header if key_of(heading) in HEADINGS["value"]]
     if feature is None and len(values) > 1:
         message = f"`{values[0]}` and `{values[1]}` could each be the column to count"
         raise table.error(top, message, f'Name the feature, as in --feature "{values[0]}".')
     value = column_for(header, feature, "value")
     if value is None:
-        raise table.error(
-            top, "no column is headed `value` or `pattern`", "Name the feature: the column to count."
-        )
+        hint = 'Name the column to count, as in --feature "HEADING".'
+        raise table.error(top, "no column is headed `value` or `pattern`", hint)
     identifier = column_for(header, None, "id")
     rows = [row for row in table.rows if row.line > top.line and row.cells != header]
     by_heading = [{heading: row.name(column) for column, heading in enumerate(header)} for row in rows]
@@ -86,7 +77,9 @@ def read_table(
             bad.add(row.line, fault)
     left_out = bad.settle(skip=skip, any_good=bool(languages), how="Add --skip")
     if not languages:
-        raise table.error(top, f"no language has a value under `{value}`")
+        raise table.error(
+            top, f"no language has a value under `{value}`", "Name another column with --feature."
+        )
     used = ({"language": identifier} if identifier else {}) | {"feature": value} | columns.used
     summary = ReadSummary(
         table.source.name,

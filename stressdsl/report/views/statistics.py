@@ -174,7 +174,7 @@ def resampling_view(result: Resampling) -> Iterator[Block]:
         headers = ["", "largest classes", "classes", "of one language"]
         yield Columns(headers, rows, 2, f"Balance of the {result.languages:,} languages")
     values = [*result.order, *(value for value in result.observed if value not in result.order)]
-    grid = [["", *values], ["observed", *(f"{result.observed[value]:,}" for value in values)]]
+    grid = [["", *values], ["observed", *(f"{round(result.observed[value], 2):,}" for value in values)]]
     for one in divisions:
         counts = (one.counts[value] for value in values)
         grid.append([one.label, *(f"{each.value:.1f} ({each.low:.0f}-{each.high:.0f})" for each in counts)])
