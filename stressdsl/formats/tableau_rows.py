@@ -134,7 +134,7 @@ class TableauRows:
 
     def finish(self, *, skip: bool, negate: bool | None) -> Tableaux:
         """If `negate` is None, signs are changed when no violation is positive."""
-        left_out = self.bad.settle(skip=skip, any_good=bool(self._candidates))
+        left_out = self.bad.settle(skip=skip, kept=len(self._rows))
         if not self._candidates:
             raise self._table.ask(self._table.rows[0], "no candidates follow the header", OTHER_HEADER)
         values = {
