@@ -204,6 +204,15 @@ def test_skip_leaves_out_the_cldf_languages_that_cannot_be_used(tmp_path):
     assert "not in the table of languages: `ceka`" in " ".join(sample.summary.notes)
 
 
+def test_skip_does_not_hide_that_most_cldf_languages_are_missing(tmp_path):
+    rows = "".join(f"{number},l{number},place,left\n" for number in range(40))
+    (tmp_path / "values.csv").write_text("ID,Language_ID,Parameter_ID,Value\n" + rows)
+    (tmp_path / "languages.csv").write_text("ID\n" + "".join(f"l{number}\n" for number in range(10)))
+    with pytest.raises(StressError, match=r"(?s)30 of 40.*not in the table of languages.*--skip-up-to 0\.75"):
+        read_language_sample(tmp_path, skip=True)
+    assert read_language_sample(tmp_path, skip=0.75).counts == {"left": 10}
+
+
 @pytest.mark.parametrize("label", ["other", "Unattested", "Sign Language", "Creoles and Pidgins", "Pidgin"])
 def test_a_label_for_unrelated_languages_is_not_one_family(tmp_path, label):
     text = f"id,family,genus,value\na,{label},G,x\nb,{label},G,x\nc,Otomi,O,y\nd,Otomi,O,y\n"

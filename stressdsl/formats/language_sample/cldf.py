@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from stressdsl.errors import StressError, suggest
 from stressdsl.formats.language_sample.cldf_files import Dataset, Record
 from stressdsl.formats.language_sample.languages import Language, LanguageSample
 from stressdsl.formats.language_sample.records import LanguageRecord, SampleColumns, key_of, text_of
-from stressdsl.formats.refusals import BadRow
+from stressdsl.formats.refusals import AS_OPTION, FEW_ROWS, USUAL_SHARE, BadRow, Skip
 from stressdsl.phrases import quoted, some
 from stressdsl.read_summary import ReadSummary
 
@@ -16,7 +17,7 @@ _UNKNOWN = ("", "?")  # CLDF's own signs for no value. `-` and `NA` are values t
 
 
 def cldf_sample(
-    dataset: Dataset, feature: str | None, classification: Sequence[str], area: str | None, skip: bool
+    dataset: Dataset, feature: str | None, classification: Sequence[str], area: str | None, skip: Skip
 ) -> LanguageSample:
     if not dataset.values:
         raise StressError(f"{dataset.name} has no values")
@@ -46,10 +47,24 @@ def cldf_sample(
             left_out.setdefault(fault.cause, []).append(quoted(name))
     if not languages:
         raise StressError(f"{dataset.name}: no language can be used, because {next(iter(left_out))}")
+    _refuse_too_many(dataset, left_out, len(values.by_language), skip)
     notes = (*columns.notes, *_notes(languages, values.unknown, left_out))
     summary = ReadSummary(dataset.name, len(languages), {"feature": parameter} | columns.used, notes=notes)
     listed = dict.fromkeys([*values.aliases.values(), *LanguageSample.of(languages).values])
     return LanguageSample(tuple(languages), tuple(listed), values.aliases, summary, not dataset.languages)
+
+
+def _refuse_too_many(dataset: Dataset, left_out: Mapping[str, list[str]], total: int, skip: Skip) -> None:
+    """The limit is that on a table's rows, but these languages have no lines to point to."""
+    dropped = sum(map(len, left_out.values()))
+    if dropped > max(FEW_ROWS, (USUAL_SHARE if skip is True else skip) * total):
+        commonest = max(left_out, key=lambda cause: len(left_out[cause]))
+        share = math.ceil(100 * dropped / total) / 100
+        raise StressError(
+            f"{dataset.name}: {dropped:,} of {total:,} languages would be left out, "
+            f"most often because {commonest}",
+            hint=f"{AS_OPTION.share.format(share)} if that many should be left out.",
+        )
 
 
 def _cell(row: Record, term: str) -> str:
