@@ -11,6 +11,7 @@ from typing import Literal
 from stressdsl.formats import label_columns as labels
 from stressdsl.formats.delimited import DecimalMark, Row, Table, looks_numeric
 from stressdsl.formats.headings import NOTES, ColumnName, Headings, key_of
+from stressdsl.formats.refusals import Skip
 
 ROLES = ("input", "form", "hidden", "count", "input_count")
 INPUTS = ("input", "ur")
@@ -52,7 +53,7 @@ class TableauOptions:
     negate: bool | None = None
     repeats: Literal["join", "separate"] | None = None
     decimal: DecimalMark | None = None
-    skip: bool = False
+    skip: Skip = False
 
 
 @dataclass(frozen=True)

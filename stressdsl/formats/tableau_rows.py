@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from stressdsl.errors import StressError, printable
 from stressdsl.formats.delimited import STARS, Row, Table, check_width, tidy
-from stressdsl.formats.refusals import BadRow, BadRows
+from stressdsl.formats.refusals import BadRow, BadRows, Skip
 from stressdsl.formats.tableau_columns import OTHER_HEADER, TableauColumns
 from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux, are_proportions
@@ -132,7 +132,7 @@ class TableauRows:
             hint = f'If this is the wrong column, set {setting} = "HEADING", or {setting} = none.'
             raise BadRow(fault.cause, hint, fault.detail) from None
 
-    def finish(self, *, skip: bool, negate: bool | None) -> Tableaux:
+    def finish(self, *, skip: Skip, negate: bool | None) -> Tableaux:
         """If `negate` is None, signs are changed when no violation is positive."""
         left_out = self.bad.settle(skip=skip, kept=len(self._rows))
         if not self._candidates:

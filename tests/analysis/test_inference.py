@@ -194,7 +194,7 @@ def lexicon(tmp_path):
 
 
 def test_new_words_are_predicted_by_their_tags(lexicon):
-    (lexicon / "wugs.csv").write_text("word,ipa,pos\nwug,wu.ˈga,V\nblick,ˈbli.ka,A\n", encoding="utf-8")
+    (lexicon / "wugs.csv").write_text("word,ipa,pos\nwug,wu.ˈga,V\nblick,ˈbli.ka,N\n", encoding="utf-8")
     fit = fitted(LEXICON, lexicon, predict=lexicon / "wugs.csv")
     assert [fit.predictions[item]["10"] for item in ("wug", "blick")] == pytest.approx([0.25, 0.75], abs=1e-4)
     assert fit.predicted_log_likelihood == pytest.approx(2 * math.log(0.75), abs=1e-4)

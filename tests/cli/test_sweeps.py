@@ -118,4 +118,4 @@ def test_a_parameter_set_by_a_named_sweep_is_not_cut_to_its_first_value():
 )
 def test_a_command_says_when_it_takes_one_of_several_runs(tmp_path, sweep, command):
     (tmp_path / "s.stress").write_text(BASE + sweep)
-    assert "Using the first run" in CliRunner().invoke(cli, [*command, str(tmp_path / "s.stress")]).stderr
+    assert "This is the first run" in CliRunner().invoke(cli, [*command, str(tmp_path / "s.stress")]).stdout

@@ -1,7 +1,5 @@
 """A pattern's own counts, and further words that are read by the model's criteria."""
 
-from stressdsl.repl.interpreter import Interpreter
-
 import json
 
 import pytest
@@ -10,6 +8,7 @@ from click.testing import CliRunner
 import stressdsl
 from stressdsl import StressError
 from stressdsl.cli.main import cli
+from stressdsl.repl.interpreter import Interpreter
 
 GRID = "gen { feet = none; stresses = 1 }\nconstraint Left = align primary left\n"
 LEXICON = """word,ipa,pos
@@ -62,7 +61,7 @@ def test_rows_that_are_left_out_do_not_count(files):
     files(t="word,shape,one,two\na,LL,10,01\nb,LL,10,\nc,LL,01,01\nd,LL,10,10\ne,LL,10,\n")
     text = (
         'table T { file = "t.csv"; skip = yes; form = one; count = none }\n'
-    text += 'words { list = T }; pattern P { forms T(two) }'
+        "words { list = T }; pattern P { forms T(two) }"
     )
     assert tokens(stressdsl.loads(GRID + text), "P") == {("LL", "01"): 2, ("LL", "10"): 1}
 

@@ -97,9 +97,10 @@ def test_mistakes(load, line, message):
         load(STUDY + line)
 
 
-def test_a_value_that_no_word_has_is_warned_of(load):
-    (warning,) = stressdsl.review(load(STUDY + "constraint X = Left when item in {happy, hapy}"))
-    assert warning.message == "no word's `item` is `hapy`"
+def test_a_value_that_no_listed_word_has_is_warned_of(load):
+    text = 'words { list = {LL, "LL[pos=V]"} }; constraint X = align primary left when pos in {V, Vv}'
+    (warning,) = stressdsl.review(load(text))
+    assert warning.message == "no word's `pos` is `Vv`"
 
 
 HIDDEN = """words { syllables = 2..5 }

@@ -97,7 +97,7 @@ def test_marks_says_why_a_parse_is_no_candidate(parse, word, why):
         ),
         ("constraint C = *[heavy] and *[light] within word", "`syllable` or `foot`"),
         ("constraint C = *[minimal stressed]", "must follow it"),
-        ("constraint C = (0 - 2) * *[heavy]", "factor"),
+        ("constraint C = (10^7) * *[heavy]", "factor"),
         ("constraint C = 2 * C", "in terms of itself"),
         ("pattern P { primary 1 from left; lengthen stressed }", "`lengthening = yes`"),
         ("gen { hidden_weight = closed }", "closed"),

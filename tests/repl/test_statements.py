@@ -57,7 +57,7 @@ def test_words_and_selections_replace(model_after):
         "learner { rate = -1 }",
         "learner { rate = 1; rate = 2 }",
         "words { syllables = 2..20; heavy = 0.. }",
-        "weight Parse = -1",
+        "weight Parse = 1e7",
         "weight",
         "load missing",
         "drop Nothing",

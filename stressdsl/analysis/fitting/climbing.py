@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 
 from stressdsl.array_types import Floats, Places
+from stressdsl.engine.kernels.caching import cached_njit
 
 MEMORY = 12  # steps that L-BFGS remembers
 ITERATIONS = 1_000
@@ -118,7 +119,7 @@ def _aim(
                 direction[place] += share * steps[slot, place] * free[place]
 
 
-@njit(nogil=True, error_model="numpy", cache=True)
+@cached_njit(nogil=True, error_model="numpy")
 def climb(surface: Surface, weights: Floats, tolerance: float, outcome: Floats) -> None:
     """Projected L-BFGS. Moves the weights to a peak, and puts its shortfall and the work done in `outcome`.
 

@@ -62,7 +62,7 @@ class Optimiser:
     @property
     def agreeing(self) -> int:
         """How many of those starts reached the best optimum."""
-        return sum(objective >= self.best.objective - 2 * self._near for objective in self._reached)
+        return int((np.array(self._reached) >= self.best.objective - 2 * self._near).sum())
 
     @property
     def is_global(self) -> bool:

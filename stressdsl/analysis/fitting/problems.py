@@ -137,7 +137,7 @@ class Problem:
             model=model,
             items=tuple(items),
             tests={name: self._test(place) for place, name in enumerate(names)} if self._tests else None,
-            greatest_log_likelihood=self._unpenalised.best.objective if self._unpenalised else None,
+            greatest_log_likelihood=float(self._unpenalised.best.objective) if self._unpenalised else None,
         )
 
     def _test(self, constraint: int) -> RatioTest:
@@ -145,7 +145,7 @@ class Problem:
         assert full
         reduced = self._reduced[constraint] if full.best.weights[constraint] else full
         dropped = [self.model.constraints[place] for place in full.method.without(constraint).dropped]
-        return ratio_test(dropped, full.best.objective - reduced.best.objective, full.method.negative)
+        return ratio_test(dropped, float(full.best.objective - reduced.best.objective), full.method.negative)
 
 
 def _data(model: Model, pattern: Pattern, tokens: float | None) -> list[Datum]:

@@ -47,6 +47,12 @@ _SAMPLE_OPTIONS = [
     ),
     click.option("--sheet", help="The sheet of a workbook that has several."),
     click.option("--skip", is_flag=True, help="Leave out rows that cannot be read, and list them."),
+    click.option(
+        "--skip-up-to",
+        type=click.FloatRange(0, 1),
+        metavar="SHARE",
+        help="Like --skip, which stops at a tenth of the rows, but up to this share of them.",
+    ),
     click.option("--area", metavar="COLUMN", help="The column of areas."),
     click.option(
         "--radius",
@@ -149,6 +155,7 @@ def _divided(
     radius: float | None,
     sheet: str | None,
     skip: bool,
+    skip_up_to: float | None,
 ) -> tuple[statistics.LanguageSample, list[statistics.Division]]:
     for option, given, needs in (
         ("--depth", depths or None, "descent"),
@@ -158,7 +165,9 @@ def _divided(
         if given is not None and by != needs:
             raise click.UsageError(f"{option} goes with --by {needs}.")
     columns = [column.strip() for column in classification.split(",")] if classification else []
-    read = read_language_sample(sample, feature, classification=columns, area=area, sheet=sheet, skip=skip)
+    read = read_language_sample(
+        sample, feature, classification=columns, area=area, sheet=sheet, skip=skip_up_to or skip
+    )
     say_how_read([read.summary])
     renaming: dict[str, str] = {}
     for assignment in names:

@@ -9,6 +9,7 @@ from stressdsl.formats.language_sample import cldf_files
 from stressdsl.formats.language_sample.cldf import cldf_sample
 from stressdsl.formats.language_sample.languages import LanguageSample
 from stressdsl.formats.language_sample.table import read_table
+from stressdsl.formats.refusals import Skip
 from stressdsl.formats.table_file import as_table, open_table
 
 
@@ -19,7 +20,7 @@ def read_language_sample(
     classification: Sequence[str] = (),
     area: str | None = None,
     sheet: str | None = None,
-    skip: bool = False,
+    skip: Skip = False,
 ) -> LanguageSample:
     """Read the languages that have a value for one feature: a CLDF parameter, or a table's column.
 

@@ -21,14 +21,14 @@ from stressdsl.formats.language_sample.records import (
     key_of,
     text_of,
 )
-from stressdsl.formats.refusals import AS_OPTION, BadRow, BadRows
+from stressdsl.formats.refusals import AS_OPTION, BadRow, BadRows, Skip
 from stressdsl.read_summary import LeftOut, ReadSummary
 
 _TITLE_ROWS = 50
 
 
 def read_table(
-    table: Table, feature: str | None, classification: Sequence[str], area: str | None, skip: bool
+    table: Table, feature: str | None, classification: Sequence[str], area: str | None, skip: Skip
 ) -> LanguageSample:
     named = map(key_of, [feature or "", area or "", *classification])
     known = {*chain(*HEADINGS.values()), *RANKS, *LINEAGES, *named}

@@ -34,7 +34,7 @@ class Cuts(NamedTuple):
     end: int
 
 
-class Division(NamedTuple):
+class Syllabification(NamedTuple):
     """A word's syllables. Words whose sounds are of the same kinds share one."""
 
     form: str  # a digit for each syllable
@@ -55,7 +55,7 @@ class Syllabifier:
     diphthongs: frozenset[str] | None
     onsets: frozenset[str]
 
-    def divide(self, tokens: Sequence[Token]) -> Division:
+    def divide(self, tokens: Sequence[Token]) -> Syllabification:
         """Raises BadRow if the sounds cannot be divided in just one way."""
         plain = [token for token in tokens if token != BOUNDARY]
         sounds, breaks, marked = self._sounds(plain)
@@ -72,7 +72,7 @@ class Syllabifier:
                     coda += 1
                 cuts.append(Cuts(onset, nucleus, coda, next_onset))
         cuts = _closed_by_geminates(cuts, sounds)
-        return Division(
+        return Syllabification(
             "".join(_stress(sounds[one.nucleus : one.coda]) for one in cuts),
             tuple(_shape(sounds, one) for one in cuts),
             tuple(cuts),

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from stressdsl.formats.refusals import BadRow
 from stressdsl.formats.words.inventory import Respelling, alphabet, vowel_letters
-from stressdsl.formats.words.syllabification import Division, Syllabifier
+from stressdsl.formats.words.syllabification import Syllabification, Syllabifier
 from stressdsl.formats.words.tokens import (
     ACUTE,
     APOSTROPHES,
@@ -50,7 +50,7 @@ class Transcription(NamedTuple):
     """One pronunciation, divided into syllables and morphemes."""
 
     pieces: tuple[Piece, ...]
-    division: Division
+    division: Syllabification
 
     @property
     def phones(self) -> tuple[Phone, ...]:
@@ -391,7 +391,7 @@ class Transcriber:
             self.stated.onsets,
         )
 
-    def _divide(self, kinds: str) -> Division:
+    def _divide(self, kinds: str) -> Syllabification:
         division = self._syllabifier.divide([self._kinds[ord(code)] for code in kinds])
         self.uses_onset_rule |= division.uses_onset_rule
         self.has_boundaries |= bool(division.boundaries)
