@@ -145,7 +145,8 @@ def test_the_repl_reads_a_changed_table_again_and_says_so(files, tmp_path):
         files(t="word,stress\nLL,01\nLLLL,0001\n")
         repl.run_typed("forms P")
         said = output.getvalue().decode()
-    assert "t.csv changed since it was read" in said and "0001" in said
+    assert "t.csv changed since it was read" in said
+    assert repl.session.model.pattern("P").forms == {"LL": {"01": 1}, "LLLL": {"0001": 1}}
 
 
 SWEPT = GRID + "words { list = {LL: 4} }; param e = left; constraint A = align primary e\n"

@@ -14,6 +14,7 @@ from stressdsl.report.views.tableaux import Notation
 from stressdsl.report.wording import counted, listed, params_text, weight_phrases
 
 LANGUAGES_SHOWN, TIES_SHOWN = 40, 4
+RUNS_NAMED = 4  # with more, the grid says what each misses
 
 
 def typology_view(
@@ -96,4 +97,8 @@ def _summary(typology: Typology) -> Iterator[str]:
     if generated or typology.missed:
         yield f"Patterns generated: {some(generated) or 'none'}"
         yield f"Patterns missed: {', '.join(typology.missed) or 'none'}"
+        for run, gives in zip(typology.runs, typology.generated, strict=True):
+            also_missed = [name for name, is_given in gives.items() if not is_given and name in generated]
+            if also_missed and 1 < len(typology.runs) <= RUNS_NAMED:
+                yield f"Missed under {params_text(run.params)}: {some(also_missed)}"
         yield f"Extra languages: {some(list(dict.fromkeys(one.name for one in typology.extra))) or 'none'}"
