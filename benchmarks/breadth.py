@@ -25,7 +25,7 @@ from workloads import cpu_seconds
 import stressdsl
 from stressdsl.analysis.statistics.edge_ngrams import edge_statistics
 from stressdsl.formats.tableau_files import write_tableaux
-from stressdsl.language.model import Study
+from stressdsl.model import Study
 from stressdsl.repl.interpreter import Interpreter
 
 SMALL = """

@@ -22,7 +22,7 @@ from workloads import FEET
 
 import stressdsl
 from stressdsl.engine.cohort import Cohort
-from stressdsl.language.model import Model
+from stressdsl.model import Model
 from stressdsl.simulation.experiment import setup_of
 
 BASE = FEET.replace("data = 10000", "data = 1000")

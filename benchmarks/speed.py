@@ -14,7 +14,7 @@ import time
 from workloads import FEET, FINAL, TESAR_SMOLENSKY, WINDOWS, learn_in_praat
 
 import stressdsl
-from stressdsl.language.model import Model
+from stressdsl.model import Model
 
 ROUNDS = 3
 # Praat has no channel and no chains. It gets the forms as heard, and one generation.

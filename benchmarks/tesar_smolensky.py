@@ -17,8 +17,8 @@ import stressdsl
 from stressdsl.array_types import Floats
 from stressdsl.engine.cohort import Cohort
 from stressdsl.engine.setup import prepare
-from stressdsl.language.model import Model, Pattern
 from stressdsl.lattice.paths import optimal_arcs
+from stressdsl.model import Model, Pattern
 
 EXAMPLE = "tesar-smolensky-languages"
 LEARNERS = [

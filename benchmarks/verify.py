@@ -19,9 +19,9 @@ from stressdsl.engine.batches import batches, run_batch
 from stressdsl.engine.cohort import Cohort
 from stressdsl.engine.reference import ListedCandidates, ReferenceLearner
 from stressdsl.estimates import Estimate
-from stressdsl.language.model import Model
+from stressdsl.model import Model
 from stressdsl.simulation.experiment import setup_of
-from stressdsl.simulation.rare import RareTally, rare_outcomes
+from stressdsl.simulation.prediction.rare import RareTally, rare_outcomes
 
 Check = tuple[str, bool]
 SIGNIFICANCE = 0.001

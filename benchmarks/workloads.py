@@ -13,7 +13,7 @@ import numpy as np
 
 import stressdsl
 from stressdsl.formats.tableau_files import write_distribution, write_tableaux
-from stressdsl.language.model import Model
+from stressdsl.model import Model
 
 FEET = """
 use staubs2014

@@ -39,6 +39,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Span:
+    """A stretch of a text."""
+
     source: Source
     start: int
     end: int
@@ -72,6 +74,8 @@ class Span:
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """A mistake or a warning: what it is, where it is, and what to do about it."""
+
     message: str
     span: Span | None = None
     hint: str | None = None
@@ -189,10 +193,12 @@ def blaming(span: Span | None) -> Iterator[None]:
 
 
 def missing_extra(needs: str, extra: str) -> StressError:
+    """The error for a feature whose optional libraries are not installed."""
     return StressError(needs, hint=f'In your clone of stressdsl, run: pip install ".[{extra}]"')
 
 
 def system_error(error: OSError) -> StressError:
+    """An error of the operating system, in plain words."""
     # A file that stands where a folder is needed raises the first on Windows, and the second elsewhere.
     if isinstance(error, FileExistsError | NotADirectoryError) and isinstance(error.filename, str):
         path = Path(error.filename)

@@ -18,6 +18,8 @@ NORMAL_QUANTILE = 1.959963984540054
 
 @dataclass(frozen=True)
 class Estimate:
+    """A value with its 95% interval."""
+
     value: float
     low: float
     high: float
@@ -39,6 +41,8 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Share(Estimate):
+    """A proportion of learners, with its 95% interval."""
+
     count: float  # of learners; one tied between patterns counts a fraction for each
 
 

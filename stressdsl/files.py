@@ -88,6 +88,22 @@ def whole_file(path: Path, mode: str = "w") -> Iterator[IO[Any]]:
             draft.unlink()
 
 
+def refuse_to_replace(path: Path, hint: str, *, is_folder: bool = False) -> None:
+    """Raises StressError if writing that file, or into that folder, could replace something."""
+    if is_folder and path.is_dir():
+        if not all(map(is_litter, path.iterdir())):
+            raise StressError(f"`{path}` already exists, and is not an empty folder", hint=hint)
+    elif path.exists():
+        raise StressError(
+            f"`{path}` already exists" + (", and is not a folder" if is_folder else ""), hint=hint
+        )
+
+
+def is_litter(path: Path) -> bool:
+    """Whether it is one of our drafts or locks, or something that a file manager leaves."""
+    return path.name.startswith((".stressdsl-", ".DS_Store", "._", "Thumbs.db", "desktop.ini"))
+
+
 def write_together(files: Mapping[Path, str | bytes]) -> None:
     """None takes its place until all are written."""
     with ExitStack() as stack:

@@ -8,12 +8,16 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class LeftOut:
+    """The rows of a table that were left out for one cause."""
+
     cause: str
     lines: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class ReadSummary:
+    """How a table was read, so that a user can check it."""
+
     file: str
     rows: int  # those that were read
     used: Mapping[str, str] = field(default_factory=dict)  # columns, by the setting that names each

@@ -48,6 +48,8 @@ def run_columns(number: int, params: Mapping[str, object]) -> Record:
 
 
 class Result:
+    """What every answer offers: JSON, tables, and a display in a notebook."""
+
     def __init_subclass__(cls) -> None:
         """IPython prefers a dataclass's own `repr` to a `_repr_pretty_` that it only inherits."""
         super().__init_subclass__()

@@ -62,7 +62,7 @@ def overt(parse):
 
 
 def violations(model, word, parse):
-    syllables = model.space.syllables(word, read_parse(parse))
+    syllables = model.space.syllables(model.space.read_word(word), read_parse(parse))
     return [sum(mark.violations for mark in one.marks(syllables)) for one in model.space.constraints]
 
 

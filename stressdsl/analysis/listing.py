@@ -7,41 +7,38 @@ from collections.abc import Mapping, Sequence
 from stressdsl import limits
 from stressdsl.analysis.tableau import tableau
 from stressdsl.errors import StressError
-from stressdsl.language.arguments import takes_model
-from stressdsl.language.model import GivenGrammar, Grammar, Model, Pattern
+from stressdsl.model import Grammar, Model, Pattern
 from stressdsl.progress import Progress, Task
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux, are_proportions
+from stressdsl.prosody.word import Word
 
 TOP_RANKING, STRATUM_GAP = 100.0, 20.0
 
 
-@takes_model
 def list_tableaux(
     model: Model,
-    pattern: str | None = None,
-    words: Sequence[str] = (),
-    grammar: GivenGrammar | None = None,
+    observed: Pattern | None = None,
+    words: Sequence[Word] = (),
+    chosen: Grammar | None = None,
     *,
     progress: Progress | None = None,
 ) -> Tableaux:
     """Every candidate of these words, or of all, with the pattern's frequencies and the grammar."""
-    observed = None if pattern is None else model.pattern(pattern)
     if observed and observed.outside_gen:
         raise StressError(observed.outside_gen.errors)
-    chosen = None if grammar is None else model.names.grammar(grammar)
     spaces = [model.space.of_word(word) for word in words] or [model.space]
     counts = {
         word: count
         for space in spaces
-        for word, count in zip(space.words, space.lattices.candidate_counts, strict=True)
+        for word, count in zip(space.inputs, space.lattices.candidate_counts, strict=True)
     }
     _refuse_too_many(counts)
     tableaux, task = [], Task(progress, "Listing candidates", len(counts))
     for word in counts:
-        frequencies = _frequencies(model, observed, word) if observed else {}
+        frequencies = _frequencies(model, observed, word.name) if observed else {}
         rows = tableau(model, word).rows
         tableaux.append(
-            Tableau(word, tuple(Candidate(r.parse, r.overt, r.violations) for r in rows), frequencies)
+            Tableau(word.name, tuple(Candidate(r.parse, r.overt, r.violations) for r in rows), frequencies)
         )
         task.advance()
     return Tableaux(
@@ -70,7 +67,7 @@ def _ranking_values(grammar: Grammar) -> tuple[float, ...]:
     return tuple(TOP_RANKING - STRATUM_GAP * column.index(1.0) for column in columns)
 
 
-def _refuse_too_many(counts: Mapping[str, int]) -> None:
+def _refuse_too_many(counts: Mapping[Word, int]) -> None:
     hint = "Choose fewer or shorter words, with --word or as in --set syllables=2..6."
     longest = max(counts, key=counts.__getitem__)
     if counts[longest] > limits.TABLEAU_ROWS:

@@ -10,17 +10,16 @@ from typing import Any
 
 import numpy as np
 
+from stressdsl.analysis.optimality.demotion import ranking_weights
+from stressdsl.analysis.optimality.strata import NecessaryConditions, strata_of
 from stressdsl.analysis.representability import TIME_LIMIT, check_time_limit, for_each_pattern
 from stressdsl.analysis.solver.conflicts import ConflictSearch
-from stressdsl.analysis.solver.ranking import ranking_weights
 from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch, likeliest
-from stressdsl.analysis.solver.strata import NecessaryConditions, strata_of
 from stressdsl.analysis.typology.languages import Condition
 from stressdsl.analysis.typology.winners import BestCandidates
 from stressdsl.array_types import Array
 from stressdsl.errors import StressError
-from stressdsl.language.arguments import takes_study
-from stressdsl.language.model import Model, Pattern, Study
+from stressdsl.model import Model, Pattern, Study
 from stressdsl.progress import Progress
 from stressdsl.result import ByPattern, Record, Result, Tables, plain
 
@@ -29,6 +28,8 @@ EXPLAINED = 6  # with more patterns than this, conditions are found only on requ
 
 @dataclass(frozen=True)
 class PatternRanking(Result):
+    """An OT ranking that gives a pattern, or the reason that there is none."""
+
     rankable: bool | None  # None: undecided in the time
     varies: bool = False  # then the ranking gives each word one of its likeliest forms
     strata: tuple[tuple[str, ...], ...] = ()  # every order within them gives the pattern
@@ -45,7 +46,10 @@ class PatternRanking(Result):
     def dominations(self) -> list[tuple[str, str]]:
         """The necessary rankings of one constraint over another, less those that follow by transitivity."""
         return [
-            (one.above[0], lower) for one in self.conditions or () if not one.above[1:] for lower in one.below
+            (one.above[0], lower)
+            for one in self.conditions or ()
+            if len(one.above) <= 1
+            for lower in one.below
         ]
 
     def _strata(self) -> Iterator[Record]:
@@ -61,16 +65,17 @@ class PatternRanking(Result):
 
 
 class Rankings(ByPattern[PatternRanking]):
+    """A ranking for each pattern, in each run of a sweep."""
+
     def tables(self) -> Tables:
         return {name: partial(self._records, name) for name in ("strata", "verdicts", "conditions")}
 
     def to_json(self) -> dict[str, Any]:
         """`rankings` is of the first run. Of a sweep, `runs` has all."""
         runs = plain([{"params": params, "rankings": found} for params, found in self.by_run])
-        return {"rankings": runs[0]["rankings"], **({"runs": runs} if runs[1:] else {})}
+        return {"rankings": runs[0]["rankings"], **({"runs": runs} if len(runs) > 1 else {})}
 
 
-@takes_study
 def rank(
     study: Study,
     *,

@@ -12,8 +12,7 @@ from stressdsl.analysis.solver.conflicts import ConflictSearch
 from stressdsl.analysis.solver.margins import Separation, separation
 from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch, likeliest
 from stressdsl.errors import StressError
-from stressdsl.language.arguments import takes_study
-from stressdsl.language.model import Model, Params, Pattern, Study
+from stressdsl.model import Model, Params, Pattern, Study
 from stressdsl.progress import Progress, Task
 from stressdsl.result import ByPattern, Record, Result, Tables, attributes, plain
 
@@ -23,6 +22,8 @@ TIME_LIMIT = limits.SEARCH_SECONDS
 
 @dataclass(frozen=True)
 class Representability(Result):
+    """Whether some weights make every form of a pattern win, with such weights or the conflict."""
+
     representable: bool | None  # None: undecided in the time
     varies: bool = False  # then the verdict is about each word's likeliest forms
     weights: Mapping[str, int] | None = None  # under which it wins
@@ -71,6 +72,8 @@ class Representability(Result):
 
 
 class Representabilities(ByPattern[Representability]):
+    """A verdict for each pattern, in each run of a sweep."""
+
     def tables(self) -> Tables:
         return {name: partial(self._records, name) for name in ("verdicts", "weights")}
 
@@ -92,7 +95,6 @@ def check_time_limit(seconds: float) -> None:
         raise StressError("the time limit must be a number of seconds, 0 or more")
 
 
-@takes_study
 def representability(
     study: Study, time_limit: float = TIME_LIMIT, *, explain: bool = True, progress: Progress | None = None
 ) -> Representabilities:
@@ -109,6 +111,7 @@ def representability(
 def for_each_pattern(
     models: Sequence[Model], answer: Callable[[Model, Pattern], T], doing: str, progress: Progress | None
 ) -> tuple[tuple[Params, dict[str, T]], ...]:
+    """The answer for each pattern of each model, with the model's swept values."""
     task = Task(progress, doing, sum(len(model.patterns) for model in models))
     answers: list[dict[str, T]] = [{} for _ in models]
     for model, own in zip(models, answers, strict=True):
@@ -121,6 +124,7 @@ def for_each_pattern(
 def verdict_on(
     model: Model, pattern: Pattern, time_limit: float = TIME_LIMIT, *, explain: bool = True
 ) -> Representability:
+    """Whether Harmonic Grammar can represent the pattern with the model's constraints."""
     varies = not pattern.is_categorical
     if lacking := pattern.outside_gen:
         forms = (tuple(pattern.forms[lacking.word]),)

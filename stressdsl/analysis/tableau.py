@@ -11,25 +11,14 @@ from typing import Any
 import numpy as np
 
 from stressdsl import limits
-from stressdsl.analysis.explanations.marks import overt_and_parse
 from stressdsl.errors import StressError
-from stressdsl.language.arguments import takes_model
-from stressdsl.language.model import GivenGrammar, Grammar, Model
 from stressdsl.lattice.paths import cheapest_first, log_mass, optimal_arcs
+from stressdsl.model import Grammar, Model
 from stressdsl.prosody.notation import stresses_of
-from stressdsl.prosody.spaces import Space, StressSpace
+from stressdsl.prosody.spaces import Space
+from stressdsl.prosody.tableaux import TableauRow
+from stressdsl.prosody.word import Word
 from stressdsl.result import Record, Result, Tables, attributes, plain
-
-
-@dataclass(frozen=True)
-class TableauRow:
-    parse: str
-    overt: str
-    violations: tuple[float, ...]
-    harmony: float | None = None
-    probability: float | None = None  # of this parse, in MaxEnt
-    wins: bool = False
-    weights: str | None = None  # of its syllables on the surface, such as LH, if gen can change them
 
 
 def _named(row: TableauRow) -> Record:
@@ -41,13 +30,20 @@ def _named(row: TableauRow) -> Record:
 
 @dataclass(frozen=True)
 class WordTableau(Result):
+    """One word's candidates with their violations, and their standing under any grammar."""
+
     word: str
     constraints: tuple[str, ...]
     rows: tuple[TableauRow, ...]  # best first, if there is a grammar
     candidate_count: int  # of the word, listed here or not
     grammar: Grammar | None = None
     optimum: TableauRow | None = None  # a candidate that wins under the grammar, listed here or not
-    has_syllables: bool = True  # otherwise its candidates are only names
+    length: int = 0  # of the word, in syllables
+
+    @property
+    def has_syllables(self) -> bool:
+        """Otherwise its candidates are only names."""
+        return self.length > 0
 
     @property
     def weights(self) -> tuple[float, ...] | None:
@@ -81,49 +77,41 @@ class WordTableau(Result):
         return plain({"word": self.word, "constraints": self.constraints, **weights, "candidates": rows})
 
 
-@takes_model
 def tableau(
     model: Model,
-    word: str,
-    grammar: GivenGrammar | None = None,
+    word: Word,
+    grammar: Grammar | None = None,
     *,
     top: int | None = None,
     form: str | None = None,
     candidates: Sequence[str] = (),
 ) -> WordTableau:
-    """The candidates of any word, in the model or not, with their violations.
-
-    With a grammar they are sorted, best first. `top` keeps the best few, and `form` the parses of one form.
-    `candidates` are the ones to list: parses, or forms for their best parses. A winner is added if none wins.
-    """
+    """The word's candidates, best first if there is a grammar. The word need not be one of the model's."""
     if top is not None and top < 1:
         raise StressError("`top` must be at least 1")
     space = model.space.of_word(word)
-    chosen = None if grammar is None else model.names.grammar(grammar)
-    optimum = _optimum(space, chosen) if chosen else None
+    optimum = _optimum(space, grammar) if grammar else None
     if not candidates:
-        rows = _rows(space, chosen, top, form)
+        rows = _rows(space, grammar, top, form)
     elif top or form:
         raise StressError("chosen candidates cannot be combined with `top` or `form`")
     else:
-        rows = list(dict.fromkeys(chosen_row(space, chosen, text) for text in candidates))
+        rows = list(dict.fromkeys(chosen_row(space, grammar, text) for text in candidates))
         if optimum and not any(row.wins for row in rows):
             rows.insert(0, optimum)
     count = space.lattices.candidate_counts[0]
-    return WordTableau(
-        space.words[0], model.constraints, tuple(rows), count, chosen, optimum, isinstance(space, StressSpace)
-    )
+    return WordTableau(space.words[0], model.constraints, tuple(rows), count, grammar, optimum, word.length)
 
 
 def chosen_row(space: Space, grammar: Grammar | None, text: str) -> TableauRow:
     """In a space of one word, the candidate with this parse, or the best one with this form."""
-    overt, parse = overt_and_parse(space, text)
+    overt, parse = space.overt_and_parse(0, text)
     rows = _rows(space, grammar, None if parse or not grammar else 1, overt)
     found = [row for row in rows if parse in (None, row.parse)]
     hint = f"Its parses of {overt} include {', '.join(row.parse for row in rows[:4])}."
     if not found:
         raise StressError(f"gen has no candidate {text}", hint=hint)
-    if found[1:] and not grammar:
+    if len(found) > 1 and not grammar:
         raise StressError(f"{text} has several parses, and there is no grammar to choose one", hint=hint)
     return found[0]
 
@@ -173,7 +161,7 @@ def _rows_on(space: Space, paths: np.ndarray) -> list[TableauRow]:
             (parse := space.parse(0, path)),
             space.decode(0, lattices.labels(path)),
             tuple(int(v) if v % 1 == 0 else v for v in row),
-            weights=space.surface_weights(space.words[0], parse),
+            weights=space.surface_weights(space.inputs[0], parse),
         )
         for path, row in zip(paths.tolist(), violations.tolist(), strict=True)
     ]

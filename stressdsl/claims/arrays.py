@@ -29,6 +29,8 @@ class Unavailable(Exception):
 
 @dataclass(frozen=True, eq=False)
 class IntervalArray:
+    """Values with intervals, along named axes such as pattern and word."""
+
     axes: Mapping[str, tuple[str, ...]]  # the labels along each
     cells: Floats  # the last dimension holds value, low and high
 

@@ -11,15 +11,16 @@ from stressdsl.analysis.representability import verdict_on
 from stressdsl.analysis.statistics.edge_ngrams import EdgeComparison, EdgeTests, Regression
 from stressdsl.analysis.tableau import tableau
 from stressdsl.analysis.typology import rankings_for, typology
+from stressdsl.analysis.typology.properties import Property
 from stressdsl.claims.arrays import IntervalArray, Number, Unavailable
 from stressdsl.claims.measures import Pools, measure
 from stressdsl.claims.simulated import of_pattern
 from stressdsl.errors import StressError
 from stressdsl.formats.language_sample import read_language_sample
 from stressdsl.formats.word_table import read_word_table
-from stressdsl.language.model import Model, Pattern
-from stressdsl.language.writing import quote_name
-from stressdsl.prosody.tags import shape_of
+from stressdsl.language.lookup import Lookup
+from stressdsl.model import Model, Pattern, Study
+from stressdsl.model.spelling import quote_name
 
 DataFile = tuple[str, Path | None]  # the parameter that names it, and its path if one is given
 RESAMPLES = 50_000
@@ -30,10 +31,11 @@ class Calculator:
 
     def __init__(self, model: Model, seed: int, share: float):
         self._model, self._seed = model, seed
+        self._study = Study("", "", (model,))
         self._resamples = max(1000, round(RESAMPLES * share))
         self._patterns = {pattern.name: pattern for pattern in model.patterns}
         self._verdict = cache(lambda name: verdict_on(model, self._patterns[name]))
-        self._typology = cache(lambda framework: typology(model, framework, ties=False))
+        self._typology = cache(partial(typology, self._study, ties=False))
         self._sample = cache(read_language_sample)
 
     def _each(self, patterns: Sequence[str], compute: Callable[[Pattern], Number | None]) -> IntervalArray:
@@ -54,7 +56,8 @@ class Calculator:
 
         def of_word(pattern: Pattern, word: str) -> IntervalArray:
             forms = pattern.forms[word]
-            rows = tableau(self._model, word, form=max(forms, key=forms.__getitem__)).rows
+            likeliest = max(forms, key=forms.__getitem__)
+            rows = tableau(self._model, self._model.space.word(word), form=likeliest).rows
             fewest = ((name, min(row.violations[places[name]] for row in rows)) for name in constraints)
             return IntervalArray.along("constraint", fewest)
 
@@ -81,8 +84,9 @@ class Calculator:
     def languages(self, framework: str, obeyed: Sequence[str] = ()) -> IntervalArray:
         if not obeyed:
             return IntervalArray.of(self._typology(framework).overt_count)
-        names = ", ".join(map(quote_name, obeyed))
-        return IntervalArray.of(typology(self._model, framework, ties=False, obeying=names).overt_count)
+        wanted = Property(Lookup(self._model).constraints(", ".join(map(quote_name, obeyed))), is_obeyed=True)
+        found = typology(self._study, framework, ties=False, properties=lambda model: [wanted])
+        return IntervalArray.of(found.overt_count)
 
     @measure("model", "patterns framework")
     def generated(self, patterns: Sequence[str], framework: str) -> IntervalArray:
@@ -176,9 +180,9 @@ class Calculator:
     def _length_fit(self, file: DataFile) -> statistics.LengthFit:
 
         counts = statistics.length_counts(
-            (row.word, row.count) for row in read_word_table(_path(file), letters="LH")
+            (len(row.word), row.count) for row in read_word_table(_path(file), letters="LH")
         )
-        lengths = [len(shape_of(word)) for word in self._model.words]
+        lengths = [word.length for word in self._model.space.inputs]
         return statistics.fit_word_lengths(counts, min(lengths), max(lengths))
 
     @measure("model", "file", unit="share")

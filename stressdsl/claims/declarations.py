@@ -9,16 +9,19 @@ from typing import NamedTuple
 from stressdsl.claims.measures import LEARNER_BASES, MEASURES
 from stressdsl.claims.quantities import Quantity, QuantityReader
 from stressdsl.errors import Problems, Span
-from stressdsl.language.model import Study
+from stressdsl.language.loading import module_of
 from stressdsl.language.readings import Reading, readings_in
-from stressdsl.language.resolver import Resolver
-from stressdsl.language.settings import SETTINGS
+from stressdsl.language.resolve.resolver import Resolver
+from stressdsl.language.resolve.values import Value, settings_of
 from stressdsl.language.sweeps import parsed_overrides
-from stressdsl.language.values import Value, settings_of
+from stressdsl.model import Study
+from stressdsl.model.settings import SETTINGS
 
 
 @dataclass(frozen=True)
 class PublishedNumber:
+    """A figure that a paper prints, and how near ours must come."""
+
     measure: Quantity
     paper: Quantity
     within: float
@@ -50,6 +53,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class Figure:
+    """A figure of a paper, to be drawn again."""
+
     place: str
     says: str
     show: Quantity
@@ -69,9 +74,10 @@ class Declarations(NamedTuple):
 
 
 def declarations_of(study: Study) -> Declarations:
-    if study.source is None:
+    """The claims, figures and readings in the study's file."""
+    if study.origin is None:
         return Declarations()
-    names = Resolver(study.source, parsed_overrides(study.overrides))
+    names = Resolver(module_of(study.origin), parsed_overrides(study.overrides))
     with Problems() as problems:
         claims = problems.each(lambda one: _claim(one, QuantityReader(names)), names.statements("claim"))
         figures = problems.each(lambda one: _figure(one, QuantityReader(names)), names.statements("figure"))

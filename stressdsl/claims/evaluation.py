@@ -16,14 +16,15 @@ from stressdsl.claims.quantities import Quantity
 from stressdsl.claims.run_cache import Need, RunCache, Selection
 from stressdsl.claims.simulated import of_pattern
 from stressdsl.errors import StressError, blaming
-from stressdsl.language.model import Model
 from stressdsl.language.readings import NamedOverrides
+from stressdsl.model import Model
 from stressdsl.simulation.results import Run
 
 _OPERATIONS = {"plus": np.add, "minus": np.subtract, "multiply": np.multiply, "divide": np.divide}
 
 
 def evaluate(term: Quantity, cache: RunCache, settings: NamedOverrides | None = None) -> IntervalArray:
+    """The value of a quantity, running whatever learners it needs."""
     with blaming(term.span), np.errstate(all="ignore"):
         found = _evaluate(term, cache, settings or {})
     if not np.isfinite(found.cells).all():

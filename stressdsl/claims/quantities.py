@@ -12,10 +12,10 @@ from stressdsl.claims import calculated, functions, simulated  # noqa: F401  (th
 from stressdsl.claims.measures import MEASURES, Basis, Pools
 from stressdsl.errors import Span, suggest
 from stressdsl.language.readings import overrides_of
-from stressdsl.language.resolver import Resolver
-from stressdsl.language.scopes import select
-from stressdsl.language.tables import path_of
-from stressdsl.language.values import Value
+from stressdsl.language.resolve.resolver import Resolver
+from stressdsl.language.resolve.scopes import select
+from stressdsl.language.resolve.tables import path_of
+from stressdsl.language.resolve.values import Value
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,9 @@ from stressdsl.claims.evaluation import evaluate, look_over
 from stressdsl.claims.run_cache import RunCache, RunOptions
 from stressdsl.claims.verdicts import Judgement, decide, judge
 from stressdsl.errors import StressError, blaming
-from stressdsl.language.arguments import takes_study
-from stressdsl.language.loading import study_of
-from stressdsl.language.model import Overrides, Study
-from stressdsl.language.modules import Module
+from stressdsl.language.loading import with_overrides
 from stressdsl.language.readings import read_under, standard_readings
+from stressdsl.model import Overrides, Study
 from stressdsl.progress import Progress
 from stressdsl.result import Result, Tables, attributes, plain
 
@@ -30,6 +28,8 @@ VARIANTS = ("rate 0.01", "rate 1", "uniform lengths")  # readings of the library
 
 @dataclass(frozen=True)
 class Finding:
+    """One claim, and the verdict on it."""
+
     place: str
     says: str
     note: str
@@ -47,6 +47,8 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Replication(Result):
+    """The verdicts on all of one study's claims."""
+
     name: str
     description: str
     seed: int
@@ -68,14 +70,13 @@ class Replication(Result):
         return attributes(self, "description", "seconds", "not_drawn") | {"claims": claims}
 
 
-def source_of_claims(study: Study) -> Module:
-    if study.source is None or not study.statements("claim", "figure"):
+def refuse_without_claims(study: Study) -> None:
+    """Raises StressError if there is nothing to reproduce."""
+    if not study.has_claims:
         hint = "Run it with `stressdsl simulate`, or add a `claim` as docs/claims.md shows."
         raise StressError(f"`{study.name or 'this model'}` declares no claim and no figure", hint=hint)
-    return study.source
 
 
-@takes_study
 def reproduce(
     study: Study,
     set: Overrides | None = None,
@@ -92,11 +93,11 @@ def reproduce(
     An undecided claim gets more learners, up to each run's `budget`. `quick` runs a fiftieth of the file's
     learners and no variants. Variants get a quarter of them, and readings all.
     """
-    module, overrides = source_of_claims(study), {**study.overrides, **(set or {})}
+    refuse_without_claims(study)
     options = RunOptions(seed, QUICK_SHARE if quick else 1, jobs, progress)
     found = Replication(study.name, study.description, seed, [], [], {}, {})
     with _timed(found, "published"):
-        published = study_of(module, overrides) if set else study
+        published = with_overrides(study, set) if set else study
         cache, declared = RunCache(published, options, whole=True), declarations_of(published)
         for terms in [one.terms for one in declared.claims] + [one.terms for one in declared.figures]:
             for term in terms:

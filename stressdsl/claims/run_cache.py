@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from stressdsl.claims.arrays import Unavailable
 from stressdsl.errors import StressError
-from stressdsl.language.model import DEFAULT_TRIALS, Model, Study
 from stressdsl.language.readings import NamedOverrides, read_under
-from stressdsl.language.writing import number_text
+from stressdsl.model import DEFAULT_TRIALS, Model, Study
+from stressdsl.model.spelling import number_text
 from stressdsl.progress import Progress
 from stressdsl.simulation.results import Run
 from stressdsl.simulation.running import ready_to_run, run_study

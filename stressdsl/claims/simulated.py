@@ -12,8 +12,8 @@ from stressdsl.claims.arrays import IntervalArray, Number
 from stressdsl.claims.measures import Pools, measure
 from stressdsl.errors import StressError
 from stressdsl.estimates import Share, shares
-from stressdsl.simulation import iterated
-from stressdsl.simulation.prediction import chance_of
+from stressdsl.simulation.prediction import iterated
+from stressdsl.simulation.prediction.shares import chance_of
 from stressdsl.simulation.results import Prediction, Run
 
 T = TypeVar("T")

@@ -46,6 +46,8 @@ class OrderTest:
 
 @dataclass(frozen=True)
 class Judgement:
+    """A verdict, with the tests that it rests on."""
+
     verdict: Verdict
     reason: str = ""  # why a part could not be decided
     numbers: tuple[NumberTest, ...] = ()
@@ -53,6 +55,7 @@ class Judgement:
 
 
 def judge(claim: Claim, cache: RunCache, *, order_only: bool = False) -> Judgement:
+    """Whether our results bear the claim out."""
     try:
         numbers = _numbers(claim.number, cache) if claim.number and not order_only else ()
         orders = _orders(claim.order, cache) if claim.order else ()

@@ -7,36 +7,51 @@ import io
 import os
 import sys
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from stressdsl.errors import StressError, system_error
 from stressdsl.version import __version__
 
+if TYPE_CHECKING:
+    from stressdsl.commands.definition import Command
+
 # A command's module is imported only when it runs. Each is listed with its line in `--help`.
 COMMANDS = {
     "simulate": (
-        "cli.simulate",
+        "commands.simulate",
         "Teach each pattern to many learners, and predict how frequent it should be.",
     ),
-    "report": ("cli.report", "Redraw the tables, plots and page of a result folder."),
-    "check": ("cli.check", "Look for mistakes, and say which patterns the constraints can represent."),
-    "tableau": ("cli.tableau", "List a word's candidates with their violations."),
-    "patterns": ("cli.patterns", "Show each pattern's forms."),
-    "typology": ("cli.typology", "Compute the factorial typology in OT or HG."),
-    "fit": ("cli.fit", "Find the MaxEnt weights that make the data most likely."),
-    "rank": ("cli.rank", "Find an OT ranking for a pattern, and draw its Hasse diagram."),
-    "identify": ("cli.identify", "Find the library's patterns that are nearest to some forms."),
-    "stats": ("cli.stats", "Statistics over patterns, counts and samples of languages."),
+    "report": ("commands.report", "Redraw the tables, plots and page of a result folder."),
+    "check": ("commands.check", "Look for mistakes, and say which patterns the constraints can represent."),
+    "tableau": ("commands.tableau", "List a word's candidates with their violations."),
+    "patterns": ("commands.patterns", "Show each pattern's forms."),
+    "typology": ("commands.typology", "Compute the factorial typology in OT or HG."),
+    "fit": ("commands.fit", "Find the MaxEnt weights that make the data most likely."),
+    "rank": ("commands.rank", "Find an OT ranking for a pattern, and draw its Hasse diagram."),
+    "identify": ("commands.identify", "Find the library's patterns that are nearest to some forms."),
+    "stats": ("commands.stats", "Statistics over patterns, counts and samples of languages."),
     "repl": ("repl.start", "Explore a grammar interactively."),
-    "new": ("cli.new", "Write a commented starter file."),
-    "list": ("cli.library", "List the bundled examples and library files."),
-    "show": ("cli.show", "Print a bundled file, or the explicit model that a file resolves to."),
-    "export": ("cli.export", "Write tableaux for another tool, LaTeX or HTML."),
-    "reproduce": ("cli.reproduce", "Rerun the published studies and check their claims."),
+    "new": ("commands.new", "Write a commented starter file."),
+    "list": ("commands.library", "List the bundled examples and library files."),
+    "show": ("commands.show", "Print a bundled file, or the explicit model that a file resolves to."),
+    "export": ("commands.export", "Write tableaux for another tool, LaTeX or HTML."),
+    "reproduce": ("commands.reproduce", "Rerun the published studies and check their claims."),
     "lsp": ("cli.lsp", "Run the language server, for editors."),
 }
+
+
+def _for_shell(command: Command) -> click.Command:
+    """In the shell, a command's study is that of its FILE."""
+    from stressdsl.api.loading import load
+
+    def run(**options: Any) -> None:
+        file = options.pop("file") if command.takes_study else None
+        distribution = options.pop("distribution", None)
+        command.call(options, lambda overrides: load(file or "", overrides, distribution=distribution), file)
+
+    return click.Command(command.name, params=list(command.parameters), callback=run, help=command.help)
 
 
 class _Commands(click.Group):
@@ -55,7 +70,10 @@ class _Commands(click.Group):
             from stressdsl.errors import suggest
 
             ctx.fail(f"No such command '{cmd_name}'. {suggest(cmd_name, COMMANDS) or ''}".strip())
-        return import_module(f"stressdsl.{COMMANDS[cmd_name][0]}").command
+        module = import_module(f"stressdsl.{COMMANDS[cmd_name][0]}")
+        if cmd_name == "stats":
+            return click.Group("stats", list(map(_for_shell, module.COMMANDS)), help=COMMANDS["stats"][1])
+        return module.command if isinstance(module.command, click.Command) else _for_shell(module.command)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -5,16 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import get_args
 
+from stressdsl.api.workspace.vocabulary import KIND_OF, Definition
 from stressdsl.bundled import bundled
 from stressdsl.editor import glossary
-from stressdsl.editor.vocabulary import KIND_OF, Definition
-from stressdsl.engine.settings import Action
-from stressdsl.language.settings import BLOCKS, SETTINGS
-from stressdsl.language.syntax import expected_after, source_of
-from stressdsl.language.tokens import KEYWORDS, NAME, statement_in_progress, tokenize
-from stressdsl.language.writing import quote_name
+from stressdsl.language.syntax.parser import expected_after, source_of
+from stressdsl.language.syntax.tokens import KEYWORDS, NAME, statement_in_progress, tokenize
+from stressdsl.model.settings import BLOCKS, MISHEARING_ACTIONS, SETTINGS
+from stressdsl.model.spelling import quote_name
 
 _HALF_TYPED = re.compile(rf'{NAME}[-.]?|"[^"\n]*')
 _SELECTS = {
@@ -142,7 +140,7 @@ class _Place:
             return self._in_step()
         if keyword == "mishear":
             said = " ".join(self.tokens).partition("] as")[2].strip()
-            rests = [action[len(said) :].strip() for action in get_args(Action) if action.startswith(said)]
+            rests = [action[len(said) :].strip() for action in MISHEARING_ACTIONS if action.startswith(said)]
             return _values(*filter(None, rests))
         if keyword == "sweep":
             return self._in_sweep()
@@ -165,7 +163,7 @@ class _Place:
         if name in ("flip", "mirror") or (self.keyword in ("claim", "figure") and name.islower()):
             return self._defined("pattern")
         position = self.tokens[opened:].count(",")
-        families = [one for one in self.definitions if one.name == name and one.domains[position:]]
+        families = [one for one in self.definitions if one.name == name and len(one.domains) > position]
         if not families or (opened == 2 and self.keyword in KIND_OF):
             return []
         domain = families[0].domains[position]
@@ -175,10 +173,10 @@ class _Place:
     def _setting_values(self, block: str, key: str) -> list[Suggestion]:
         if key not in SETTINGS[block]:
             return []
-        syntax = SETTINGS[block][key].syntax
-        if len(self.open) > 1 and syntax.keys and self.last != ":":
-            return self._defined(syntax.keys)
-        return _values(*syntax.words) + self._defined(*syntax.names)
+        kind = SETTINGS[block][key].kind
+        if len(self.open) > 1 and kind.keys and self.last != ":":
+            return self._defined(kind.keys)
+        return _values(*kind.words) + self._defined(*kind.names)
 
     def _in_step(self) -> list[Suggestion]:
         step = self.clause[0] if self.clause and self.open else "like"

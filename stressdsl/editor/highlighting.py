@@ -8,7 +8,7 @@ from pygments.lexer import RegexLexer, bygroups
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
 
 from stressdsl.editor.glossary import CLASSES, STATEMENTS, VALUES
-from stressdsl.language.tokens import COMMENT, KEYWORDS, NAME, QUOTED, terminal
+from stressdsl.language.syntax.tokens import COMMENT, KEYWORDS, NAME, QUOTED, terminal
 
 _WORD_END = r"(?![\w\u0300-\u036f]|[-.][^\W\d])"
 _DECLARING = "param|syllable|class|constraints?|pattern|group|grammar|counts|table"

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from stressdsl.api.workspace.vocabulary import Definition
 from stressdsl.editor import glossary
-from stressdsl.editor.vocabulary import Definition
-from stressdsl.language.settings import SETTINGS
-from stressdsl.language.syntax import source_of
-from stressdsl.language.syntax_errors import example_of
-from stressdsl.language.tokens import statement_in_progress, tokenize
+from stressdsl.language.syntax.errors import example_of
+from stressdsl.language.syntax.parser import source_of
+from stressdsl.language.syntax.tokens import statement_in_progress, tokenize
+from stressdsl.model.settings import SETTINGS
 
 
 @dataclass(frozen=True)

@@ -12,16 +12,12 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 from pygls.workspace import TextDocument
 
-from stressdsl import limits
-from stressdsl.api import with_claims_checked
+from stressdsl.api.workspace.vocabulary import Definition, vocabulary
+from stressdsl.api.workspace.workspace import diagnose
 from stressdsl.editor.completion import complete
 from stressdsl.editor.hover import Meaning, hover
-from stressdsl.editor.vocabulary import Definition, vocabulary
-from stressdsl.errors import Diagnostic, Source, StressError
-from stressdsl.language.loading import study_of
-from stressdsl.language.modules import link
-from stressdsl.language.review import review
-from stressdsl.language.syntax import parse, source_of
+from stressdsl.errors import Diagnostic, Source
+from stressdsl.language.syntax.parser import source_of
 from stressdsl.version import __version__
 
 PAUSE_SECONDS = 0.15  # a file is checked once typing has stopped for this long
@@ -74,15 +70,7 @@ class _Text:
 
     def diagnostics(self) -> list[types.Diagnostic]:
         source = source_of(self.text, str(self.path or self.uri))
-        try:
-            if len(source.text) > limits.FILE_BYTES:
-                raise StressError(f"this file is larger than {limits.FILE_BYTES // 10**6} MB")
-            found = list(
-                review(with_claims_checked(study_of(link(parse(source), self.folder, self.path))).model)
-            )
-        except StressError as error:
-            found = list(error.diagnostics)
-        return [self._diagnostic(one, source) for one in found]
+        return [self._diagnostic(one, source) for one in diagnose(source, self.folder, self.path)]
 
     def _diagnostic(self, found: Diagnostic, source: Source) -> types.Diagnostic:
         span, message = found.span, "\n".join(filter(None, [found.message, found.hint]))

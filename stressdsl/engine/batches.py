@@ -37,6 +37,8 @@ Rows = dict[str, np.ndarray]
 
 @dataclass(frozen=True, eq=False)
 class Batch:
+    """Some learners of one teacher: the unit of work for a thread or a cluster."""
+
     setup: Setup
     teacher: Teacher
     key: str  # of the seed, the setup and the teacher
@@ -84,6 +86,7 @@ def curve_learners(setup: Setup) -> int:
 
 
 def run_batch(batch: Batch, stop: threading.Event | None = None) -> Rows:
+    """Teaches and measures a batch's learners."""
     if batch.engine != ENGINE_VERSION:
         raise StressError(
             f"a worker runs stressdsl {ENGINE_VERSION}, and this is {batch.engine}",

@@ -14,6 +14,14 @@ from stressdsl.errors import StressError, missing_extra
 
 CONNECT_SECONDS = 5
 WATCH_SECONDS = 1.0
+_TALKATIVE_LOGGERS = (
+    "distributed",
+    "distributed.client",
+    "tornado",
+    "tornado.application",
+    "asyncio",
+    "concurrent.futures",
+)
 # As text, so that a worker can answer even if it cannot import our functions.
 _ASK_VERSION = "__import__('stressdsl.engine.batches', fromlist=['']).ENGINE_VERSION"
 
@@ -30,7 +38,7 @@ def dask_executor(
     except ImportError:
         raise missing_extra("running on a cluster needs Dask", "cluster") from None
     # Dask logs a traceback for each failure that is reported here in a line.
-    for name in ("distributed", "distributed.client", "tornado", "asyncio", "concurrent.futures"):
+    for name in _TALKATIVE_LOGGERS:
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -29,12 +29,15 @@ class ListedCandidates:
 
 @dataclass(frozen=True, eq=False)
 class WeightUpdate:
+    """What one datum did to a learner."""
+
     produced: int  # the learner's own candidate
     parsed: int | None  # its parse of the teacher's form; None if there was no error, or it gave up
     change: Floats  # in the weights
 
 
 def probabilities(violations: Floats, weights: Floats) -> Floats:
+    """MaxEnt: each candidate's probability is proportional to the exponential of its harmony."""
     harmony = -violations @ weights
     scores = np.exp(harmony - harmony.max())
     return scores / scores.sum()

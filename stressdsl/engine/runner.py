@@ -33,6 +33,8 @@ def all_cores() -> int:
 
 @dataclass
 class Runner:
+    """Runs batches on an executor, taking from the store those that are already done."""
+
     executor: Executor
     workers: int
     store: Store | None = None

@@ -41,6 +41,8 @@ class UniformStart(Start):
 
 @dataclass(frozen=True)
 class Learner:
+    """How a learner starts, chooses its forms and updates its weights."""
+
     rates: tuple[float, ...]  # by constraint
     starts: tuple[Start, ...]  # by constraint
     data: int = 1000
@@ -70,6 +72,8 @@ class Mishearing:
 
 @dataclass(frozen=True)
 class Chains:
+    """How generations of learners teach one another."""
+
     generations: int = 10
     population: int = 1
     teachers: int = 1  # drawn from the generation before, for each learner
@@ -79,6 +83,8 @@ class Chains:
 
 @dataclass(frozen=True)
 class WeightedTeacher:
+    """A teacher that speaks by a grammar of its own."""
+
     weights: tuple[float, ...]
 
 

@@ -30,6 +30,8 @@ WIDEST_TABLE = 2000
 
 @dataclass(frozen=True, eq=False)
 class Setup:
+    """All that learners of one model share, as arrays."""
+
     flat: Flattened
     packed: PackedLattices
     pairs: PairedLattices

@@ -7,7 +7,7 @@ from html import escape
 
 from stressdsl.errors import printable
 
-_LINE_COMMENTS = {"stress": "//", "latex": "%", "hgr": "#"}  # R's read.table skips a line that begins with #
+_LINE_COMMENTS = {"latex": "%", "hgr": "#"}  # R's read.table skips a line that begins with #
 
 
 def with_comment(text: str, format: str, comment: str | None) -> str:

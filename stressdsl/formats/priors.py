@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from stressdsl.errors import Span
-from stressdsl.formats.delimited import Row, Table, looks_numeric
-from stressdsl.formats.headings import key_of
-from stressdsl.formats.refusals import BadRow, BadRows
-from stressdsl.formats.table_file import as_table, open_table
+from stressdsl.formats.tables.delimited import Row, Table, looks_numeric
+from stressdsl.formats.tables.headings import key_of
+from stressdsl.formats.tables.refusals import BadRow, BadRows
+from stressdsl.formats.tables.table_file import as_table, open_table
 from stressdsl.phrases import quoted
 
 Spread = Literal["sigma", "variance"]

@@ -9,26 +9,24 @@ from pathlib import Path
 from typing import Any
 
 from stressdsl.errors import Source, StressError, suggest
-from stressdsl.formats import (
+from stressdsl.formats.tableaux import (
     candidate_table,
     hgr,
-    html_tableaux,
-    latex_tableaux,
-    maxent_csv,
     othelp,
     otsoft,
     praat_data,
     praat_grammar,
     prickett,
 )
-from stressdsl.formats.praat_data import DISTRIBUTION_KINDS, write_distribution
-from stressdsl.formats.praat_text import is_praat
-from stressdsl.formats.table_file import as_table, open_table
-from stressdsl.formats.tableau_columns import TableauOptions, find_columns
-from stressdsl.formats.tableau_header import from_header
-from stressdsl.formats.text_file import read_source
+from stressdsl.formats.tableaux.columns import TableauOptions, find_columns
+from stressdsl.formats.tableaux.header import from_header
+from stressdsl.formats.tableaux.praat_data import DISTRIBUTION_KINDS, write_distribution
+from stressdsl.formats.tableaux.praat_text import is_praat
+from stressdsl.formats.tables.table_file import as_table, open_table, read_source
 from stressdsl.phrases import in_words, quoted
 from stressdsl.prosody.tableaux import Tableaux
+from stressdsl.typesetting import html as html_tableaux
+from stressdsl.typesetting import latex as latex_tableaux
 
 __all__ = ["DISTRIBUTION_KINDS", "FORMATS", "Format", "read_tableaux", "write_distribution", "write_tableaux"]
 
@@ -43,7 +41,7 @@ class Format:
 FORMATS = {
     "otsoft": Format("OTSoft and the MaxEnt Grammar Tool", ".txt", otsoft.write),
     "othelp": Format("OT-Help", ".txt", othelp.write),
-    "maxent": Format("maxent.ot CSV", ".csv", maxent_csv.write),
+    "maxent": Format("maxent.ot CSV", ".csv", otsoft.write_maxent_csv),
     "hgr": Format("hgR", ".txt", hgr.write),
     "prickett": Format("Prickett's hidden-structure CSV", ".csv", prickett.write),
     "praat": Format("Praat OTGrammar", ".OTGrammar", praat_grammar.write),

@@ -3,83 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from stressdsl.collector import collector_paused
-from stressdsl.errors import Source, Span, StressError
-from stressdsl.formats.delimited import Row, Table, split_table
-from stressdsl.formats.refusals import BadRow, BadRows, Skip
-from stressdsl.formats.table_file import as_table, encoding_note, naming_encoding, open_table
+from stressdsl.errors import Source, StressError
+from stressdsl.formats.tables.delimited import Row, Table, split_table
+from stressdsl.formats.tables.refusals import BadRow, BadRows
+from stressdsl.formats.tables.table_file import as_table, encoding_note, naming_encoding, open_table
 from stressdsl.formats.words import doubts
 from stressdsl.formats.words.cells import CellReader, Pronunciation
 from stressdsl.formats.words.columns import WordColumns, find_columns
 from stressdsl.formats.words.options import WordOptions
 from stressdsl.formats.words.syllabification import VowelSequence
+from stressdsl.formats.words.table import COMMENT, WordTable
 from stressdsl.formats.words.tokens import has_digit_phones
-from stressdsl.formats.words.transcription import Transcription
-from stressdsl.prosody.tags import ITEM
+from stressdsl.prosody.word import ITEM
 from stressdsl.read_summary import LeftOut, ReadSummary
 
-_COMMENT = "a comment"
 _SWAP_DIGITS = str.maketrans("12", "21")
 _VARIANT_NUMBER = re.compile(r"\(\d+\)$")
 _DICTIONARY_ENTRY = re.compile(r"(?![A-Za-z]{1,2}\d? [^/])\S[^\s,;]*+ ++([^\t,;#]++(?:, /[^\t]*+)?)(?:#.*)?")
-
-
-@dataclass(slots=True)
-class WordRow:
-    word: str  # one letter a syllable
-    form: str | None  # one digit a syllable: 1 primary, 2 secondary, 0 none
-    count: float  # a row's variants share its count equally
-    item: str  # the word as it is spelled, without a variant's number; empty if the table has none
-    row: Row
-    source: Source
-    transcription: Transcription | None = None  # has its syllables' phones, and its morphemes
-
-    @property
-    def span(self) -> Span:
-        return self.source.line_span(self.row.line)
-
-
-class WordTable(list[WordRow]):
-    """An entry for each row and variant, in order. Rows of the same word are not merged."""
-
-    def __init__(self, entries: Iterable[WordRow], columns: WordColumns, summary: ReadSummary):
-        super().__init__(entries)
-        self.columns, self.summary = columns, summary
-
-    @property
-    def tags(self) -> list[str]:
-        """Those of the setting `tags`, and the item if the words are spelled."""
-        return [*self.columns.tags, *([] if self.columns.item is None else [ITEM])]
-
-    def values(self, tag: str) -> list[str]:
-        """Each entry's value for the tag; blank where the table lacks it."""
-        if tag == ITEM and self.columns.item is not None:
-            return [entry.item for entry in self]
-        column = self.columns.tags.get(tag)
-        return ["" if column is None else entry.row[column] for entry in self]
-
-    def without(self, fault_of: Callable[[WordRow], BadRow | None], *, skip: Skip) -> WordTable:
-        """Leaves out the rows that have a fault, or without `skip` refuses them."""
-        faults = {entry.row.line: fault for entry in self if (fault := fault_of(entry))}
-        if not faults:
-            return self
-        bad = BadRows(self[0].source)
-        for line, fault in faults.items():
-            bad.add(line, fault)
-        kept = [entry for entry in self if entry.row.line not in faults]
-        rows = self.summary.rows - len(faults)
-        earlier = [one for one in self.summary.left_out if one.cause != _COMMENT]
-        comments = [one for one in self.summary.left_out if one.cause == _COMMENT]
-        left_out = (*bad.settle(skip=skip, kept=rows, earlier=earlier), *comments)
-        summary = replace(self.summary, rows=rows, left_out=left_out)
-        return WordTable(kept, self.columns, summary)
 
 
 def read_word_table(path: Path, *, sheet: str | None = None, **options: Any) -> WordTable:
@@ -88,8 +36,7 @@ def read_word_table(path: Path, *, sheet: str | None = None, **options: Any) -> 
         options["heavy_if"] = tuple(options["heavy_if"])
     opened = open_table(path, sheet)
     with naming_encoding(opened), collector_paused():
-        read = _read(opened, WordOptions(**options))
-    return WordTable(read, read.columns, read.summary)
+        return _read(opened, WordOptions(**options))
 
 
 def possible_headings(path: Path) -> set[str]:
@@ -97,7 +44,7 @@ def possible_headings(path: Path) -> set[str]:
     return {cell.lower() for row in as_table(open_table(path), _split).rows[:10] for cell in row.cells}
 
 
-@lru_cache(maxsize=4)  # by the file's content: each run of a sweep asks again
+@lru_cache(maxsize=4)  # by the file's content, since a script may load one study many times
 def _read(opened: Table | Source, options: WordOptions) -> WordTable:
     table = as_table(opened, _split)
     # `# word,stress` can be a header; any other row that begins with # is a comment.
@@ -125,13 +72,25 @@ def _read(opened: Table | Source, options: WordOptions) -> WordTable:
         doubts.check_weight_is_idle(table, read)
     left_out = bad.settle(skip=options.skip, kept=len({row.line for row, _ in read}))
     if comments:
-        left_out += (LeftOut(_COMMENT, tuple(sorted(comments))),)
-    items = ("" if columns.item is None else _VARIANT_NUMBER.sub("", row[columns.item]) for row, _ in read)
-    entries = (
-        WordRow(one.word, one.form, counts[row.line], item, row, table.source, one.transcription)
-        for (row, one), item in zip(read, items, strict=True)
+        left_out += (LeftOut(COMMENT, tuple(sorted(comments))),)
+    tags = {tag: [row[column] for row, _ in read] for tag, column in columns.tags.items()}
+    if (spellings := columns.item) is not None:
+        tags[ITEM] = [_without_variant_number(row[spellings]) for row, _ in read]
+    return WordTable(
+        table.source,
+        _summary(table, columns, reader, options, read, left_out),
+        lines=[row.line for row, _ in read],
+        shapes=[one.word for _, one in read],
+        forms=[one.form for _, one in read],
+        counts=[counts[row.line] for row, _ in read],
+        transcriptions=[one.transcription for _, one in read],
+        tags=tags,
+        weight_is_transcribed=columns.transcription is not None and columns.weights is None,
     )
-    return WordTable(entries, columns, _summary(table, columns, reader, options, read, left_out))
+
+
+def _without_variant_number(item: str) -> str:
+    return _VARIANT_NUMBER.sub("", item) if item.endswith(")") else item
 
 
 def _split(source: Source) -> Table:

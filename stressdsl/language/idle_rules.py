@@ -8,11 +8,11 @@ from itertools import chain, islice
 
 from stressdsl.engine.reference import mishearings_of
 from stressdsl.errors import Diagnostic, Span
-from stressdsl.language.model import Model, Pattern, Study
+from stressdsl.language.lookup import Lookup
 from stressdsl.lattice.paths import forms_of
-from stressdsl.prosody.patterns import Recipe
-from stressdsl.prosody.spaces import StressSpace
-from stressdsl.prosody.steps import Step
+from stressdsl.model import Model, Pattern, Study
+from stressdsl.prosody.patterns.recipes import Recipe
+from stressdsl.prosody.patterns.steps import Step
 
 FORMS_TRIED = 300  # of one word, where any candidate may be heard
 
@@ -25,7 +25,7 @@ _RULE_HINT = "It needs a form that matches, and a result that is another candida
 def idle_rules(study: Study) -> Iterator[Diagnostic]:
     """One that applies in any run, or in any member of a family, gets no warning."""
     models = study.distinct_runs(lambda run: (run.space, run.patterns, run.teachers, _rules_of(run)))
-    recipes = [recipe for model in models for recipe in model.names.own_recipes()]
+    recipes = [recipe for model in models for recipe in Lookup(model).own_recipes()]
     suspects = {recipe.span.start for recipe in recipes if any(recipe.idle_steps)}
     steps = _steps(recipe for recipe in recipes if recipe.span.start in suspects)
     for attempts, hint in ((steps, _STEP_HINT), (chain(*map(_mishearings, models)), _RULE_HINT)):
@@ -55,7 +55,7 @@ def _steps(recipes: Iterable[Recipe]) -> Attempts:
 def _mishearings(model: Model) -> Attempts:
     """A rule hears what the teachers say, and whatever the rules before it make of that."""
     space = model.space
-    if not (isinstance(space, StressSpace) and model.mishearings and model.teachers):
+    if not (model.mishearings and model.teachers):
         return
     patterns = [teacher for teacher in model.teachers if isinstance(teacher, Pattern)]
     any_form = len(patterns) < len(model.teachers) or model.plan.has_chains
@@ -67,7 +67,7 @@ def _mishearings(model: Model) -> Attempts:
             heard = {space.decode(number, labels) for labels in islice(spelled, FORMS_TRIED)}
         for place, rule in enumerate(model.mishearings):
             for form in list(heard):
-                if (site := rule.site(space.types, word, form)) is None:
+                if (site := rule.site(space.inputs[number], form)) is None:
                     continue
                 if rule.action == "reparse":  # from here on, anything may be heard
                     applies[place:] = [True] * len(applies[place:])

@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 
 from stressdsl.bundled import bundled
 from stressdsl.errors import Problems, Span, StressError, suggest
-from stressdsl.language.loading import study_of
-from stressdsl.language.model import Study
-from stressdsl.language.modules import Module, link, read_source
-from stressdsl.language.overrides import SELECTIONS, OverriddenFile
+from stressdsl.language.loading import module_of, origin_of, with_overrides
+from stressdsl.language.resolve.values import Value
+from stressdsl.language.settings.overrides import SELECTIONS, OverriddenFile
 from stressdsl.language.sweeps import parsed_overrides
-from stressdsl.language.syntax import parse
-from stressdsl.language.values import Value
+from stressdsl.language.syntax.modules import link, read_source
+from stressdsl.language.syntax.parser import parse
+from stressdsl.model import Study
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ NamedOverrides = Mapping[str, Override]
 
 @dataclass(frozen=True)
 class Reading:
+    """Another way to read a paper's unstated settings."""
+
     name: str
     settings: NamedOverrides
 
@@ -67,30 +69,22 @@ def readings_in(file: OverriddenFile) -> list[Reading]:
     return list(found.values())
 
 
-def source_of_study(study: Study) -> Module:
-    if study.source is None:
-        raise StressError(
-            "a model alone cannot be read under other settings", hint="Pass its study, or its file."
-        )
-    return study.source
-
-
 def own_readings(study: Study) -> list[Reading]:
-    return readings_in(OverriddenFile(source_of_study(study), parsed_overrides(study.overrides)))
+    """Those that the study's file declares."""
+    return readings_in(OverriddenFile(module_of(origin_of(study)), parsed_overrides(study.overrides)))
 
 
 def read_under(study: Study, settings: NamedOverrides) -> Study:
     """The study with these settings too. A mistake in one of them is reported where it is written."""
     texts = {name: setting.text for name, setting in settings.items()}
     try:
-        found = study_of(source_of_study(study), {**study.overrides, **texts}, study.description)
+        return with_overrides(study, texts)
     except StressError as error:
         places = {f"{name}={setting.text}": setting.span for name, setting in settings.items()}
         raise StressError(
             replace(one, span=places.get(one.span.source.text, one.span)) if one.span else one
             for one in error.diagnostics
         ) from None
-    return replace(found, name=study.name)
 
 
 def standard_readings(study: Study, names: Container[str] | None = None) -> Iterator[tuple[str, Study]]:
@@ -102,3 +96,14 @@ def standard_readings(study: Study, names: Container[str] | None = None) -> Iter
                 changed = read_under(study, reading.settings)
                 if changed.runs != study.runs:
                     yield reading.name, changed
+
+
+def changed_studies(study: Study) -> list[tuple[str, Study]]:
+    """Under the library's readings and then the file's own. One that would end a sweep is passed over."""
+    own = [(reading.name, read_under(study, reading.settings)) for reading in own_readings(study)]
+    swept = [run.params for run in study.runs]
+    return [
+        (name, one)
+        for name, one in [*standard_readings(study), *own]
+        if [run.params for run in one.runs] == swept
+    ]

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from stressdsl.engine.settings import Chains
 from stressdsl.errors import Diagnostic, Span, suggest
-from stressdsl.language.arguments import takes_study
 from stressdsl.language.idle_rules import idle_rules
-from stressdsl.language.model import Model, Study
-from stressdsl.language.writing import quote_name
+from stressdsl.language.loading import statements_of
+from stressdsl.language.lookup import Lookup
+from stressdsl.model import Model, Study
+from stressdsl.model.spelling import quote_name
 from stressdsl.phrases import in_words, quoted, some
 from stressdsl.progress import Progress, Task
+from stressdsl.prosody.constraints.conditions import VALUES_SEARCHED
+from stressdsl.prosody.constraints.writing import ConstraintWriter
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.syllables import Syllable
-from stressdsl.prosody.tags import AND_OTHERS, VALUES_SEARCHED, shape_of, tags_of
-from stressdsl.prosody.writing import ConstraintWriter
 from stressdsl.result import Result, Tables
 
 NAMES_SHOWN = 6
@@ -35,7 +36,6 @@ class Warnings(Result, list[Diagnostic]):
         }
 
 
-@takes_study
 def review(study: Study, *, progress: Progress | None = None) -> Warnings:
     """The warnings of every run, each once, and those about settings that do nothing in any run.
 
@@ -52,14 +52,14 @@ def review(study: Study, *, progress: Progress | None = None) -> Warnings:
 
 
 def _idle_sweeps(study: Study) -> Iterator[Diagnostic]:
-    for statement in study.statements("sweep"):
+    for statement in statements_of(study, "sweep"):
         name = statement.children[0].text
         firsts: dict[tuple[object, ...], Model] = {}  # by the values of the other sweeps
         others = [tuple(value for key, value in run.params.items() if key != name) for run in study.runs]
         alike = all(firsts.setdefault(key, run) == run for key, run in zip(others, study.runs, strict=True))
         if alike and len(firsts) < len(study.runs):
             hint = "A `param` does nothing until a setting or a declaration uses it."
-            is_param = name in study.model.names.declared("param")
+            is_param = name in Lookup(study.model).declared("param")
             message = f"sweeping `{name}` changes nothing: every value gives the same model"
             yield Diagnostic(message, statement.children[0].span, hint if is_param else None, "warning")
 
@@ -69,7 +69,7 @@ def _idle_lineage(study: Study) -> Iterator[Diagnostic]:
     if any(plan.lineage != Chains() for plan in plans) and not any(plan.has_chains for plan in plans):
         yield Diagnostic(
             "`generations`, `population` and `interaction` describe chains, and no chains are run",
-            next((statement.span for statement in study.statements("study")), None),
+            next((statement.span for statement in statements_of(study, "study")), None),
             "Add `chains = 100` to the study.",
             "warning",
         )
@@ -82,13 +82,11 @@ def _listing(names: Iterable[str]) -> str:
 
 def _unmet_conditions(model: Model) -> Iterator[Diagnostic]:
     """For words that are listed outright. With a lexicon, a value that no row has is an error."""
-    constraints = model.space.constraints if isinstance(model.space, StressSpace) else ()
-    conditions = [condition for constraint in constraints for condition in constraint.conditions]
+    conditions = [condition for constraint in model.space.constraints for condition in constraint.conditions]
     for tag in dict.fromkeys(condition.tag for condition in conditions):
-        known = {tags_of(word).get(tag, "") for word in model.words} | model.criteria.tag_values.get(
-            tag, set()
-        )
-        stands_for_several = any(AND_OTHERS in word for word in model.words)
+        given = {one for word in model.space.inputs for one in word.tags if one.name == tag}
+        known = {one.value for one in given} | model.criteria.tag_values.get(tag, set())
+        stands_for_several = any(one.and_others for one in given)
         for condition in conditions:
             missing = sorted(condition.values - known) if condition.tag == tag else []
             if missing and not (stands_for_several and condition.values & known):
@@ -104,9 +102,9 @@ def _patterns_outside_gen(model: Model) -> Iterator[Diagnostic]:
 
 def _idle_constraints(model: Model) -> Iterator[Diagnostic]:
     space = model.space
-    unmatched = _unmatched_classes(space) if isinstance(space, StressSpace) else {}
+    unmatched = _unmatched_classes(space.with_syllables()) if space.has_syllables else {}
     by_cause: dict[tuple[Span, str | None], list[str]] = {}
-    spans, totals = model.names.constraint_spans(), space.lattices.vectors.sum(axis=0).tolist()
+    spans, totals = Lookup(model).constraint_spans(), space.lattices.vectors.sum(axis=0).tolist()
     for span, name, tells_apart in zip(spans, model.constraints, totals, strict=True):
         if name in unmatched or not tells_apart:
             by_cause.setdefault((span, unmatched.get(name)), []).append(name)
@@ -116,14 +114,14 @@ def _idle_constraints(model: Model) -> Iterator[Diagnostic]:
             hint = "Check `words` and `gen`: by default no word has a heavy syllable."
             yield Diagnostic(message, span, hint, "warning")
         else:
-            verb = "tell" if names[1:] else "tells"
+            verb = "tell" if len(names) > 1 else "tells"
             message = f"{_listing(names)} never {verb} two candidates of a word apart"
             yield Diagnostic(message, span, None, "warning")
 
 
 def _unmatched_classes(space: StressSpace) -> dict[str, str]:
-    letters = set("".join(map(shape_of, space.words)))
-    possible = [Syllable(space.types[letter], role) for letter in letters for role in space.gen.roles]
+    bases = {base for word in space.inputs for base in word.syllables}
+    possible = [Syllable(base, role) for base in bases for role in space.gen.roles]
     return {
         constraint.name: ConstraintWriter(quote_name).syllable_class(described)
         for constraint in space.constraints
@@ -133,7 +131,7 @@ def _unmatched_classes(space: StressSpace) -> dict[str, str]:
 
 
 def _twin_patterns(model: Model) -> Iterator[Diagnostic]:
-    by_forms: dict[int, list[str]] = defaultdict(list)
+    by_forms: dict[Hashable, list[str]] = defaultdict(list)
     for pattern in model.patterns:
         by_forms[pattern.signature].append(pattern.name)
     for names in by_forms.values():

@@ -4,27 +4,26 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import combinations, product
 
 from stressdsl import limits
 from stressdsl.errors import Span
-from stressdsl.language.model import Model, Overrides
-from stressdsl.language.modules import Module
-from stressdsl.language.resolver import Resolver
-from stressdsl.language.scopes import select
-from stressdsl.language.sharing import Shared
-from stressdsl.language.syntax import Node, parse_value, source_of
-from stressdsl.language.values import Value
-from stressdsl.language.writing import quote_name
+from stressdsl.language.resolve.memo import Memo
+from stressdsl.language.resolve.resolver import Resolver
+from stressdsl.language.resolve.scopes import select
+from stressdsl.language.resolve.values import Value
+from stressdsl.language.syntax.modules import Module
+from stressdsl.language.syntax.parser import Node, parse_value, source_of
+from stressdsl.model import Overrides
+from stressdsl.model.spelling import quote_name
 
 
 def resolvers_of(
-    module: Module, set: Overrides | None = None, shared: Shared | None = None
+    module: Module, set: Overrides | None = None, memo: Memo | None = None
 ) -> Iterator[Resolver]:
     """A resolver for each run. `set` overrides parameters and settings, and ends a sweep over them."""
-    fixed, shared = parsed_overrides(set or {}), shared or Shared()
-    names = Resolver(module, fixed, shared=shared)
+    fixed, memo = parsed_overrides(set or {}), memo or Memo()
+    names = Resolver(module, fixed, memo=memo)
     pinned = [
         key for name, (_, node) in fixed.items() for key in _keys(name, [Value(node, names.scope)], names)
     ]
@@ -52,23 +51,13 @@ def resolvers_of(
         if (runs := math.prod(len(values) for _, values in sweeps.values())) > limits.RUNS:
             raise statement.error(f"the sweeps make {runs:,} runs, and the limit is {limits.RUNS:,}")
     if not sweeps:
-        yield Resolver(module, fixed, swept_constraints, shared) if swept_constraints else names
+        yield Resolver(module, fixed, swept_constraints, memo) if swept_constraints else names
         return
     for combination in product(*(values for _, values in sweeps.values())):
         chosen = dict(zip(sweeps, combination, strict=True))
         overrides = fixed | {name: (sweeps[name][0], value.node) for name, value in chosen.items()}
         params = {name: _shown(value) for name, value in chosen.items()}
-        yield Resolver(module, overrides, swept_constraints, shared, params)
-
-
-def models_of(resolvers: Sequence[Resolver]) -> tuple[Model, ...]:
-    """A pattern may have a form that one run's GEN lacks, so long as another run's has them all."""
-
-    @cache
-    def fits_some_run(name: str) -> bool:
-        return any(resolver.has_fitting(name) for resolver in resolvers)
-
-    return tuple(resolver.model(fits_some_run) for resolver in resolvers)
+        yield Resolver(module, overrides, swept_constraints, memo, params)
 
 
 def _keys(name: str, values: Sequence[Value], names: Resolver) -> list[str]:

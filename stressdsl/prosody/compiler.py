@@ -7,10 +7,9 @@ cut from it from the end backwards, so words that end alike share that work too.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
-from itertools import product
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,21 +17,39 @@ from stressdsl import limits
 from stressdsl.errors import Span, StressError
 from stressdsl.lattice.builder import LatticeBuilder, NodeEntry
 from stressdsl.lattice.lattices import Lattices
-from stressdsl.prosody.constraints import Constraint
-from stressdsl.prosody.gen import Gen, GenState
-from stressdsl.prosody.syllables import Syllable, SyllableTypes
-from stressdsl.prosody.tags import shape_of
+from stressdsl.prosody.constraints.terms import Constraint
+from stressdsl.prosody.syllables import Role, Syllable, WordSyllable
+from stressdsl.prosody.word import Word
 
-ProductState = tuple[GenState, tuple[Any, ...]]
+Shape = tuple[WordSyllable, ...]
+ProductState = tuple[Hashable, tuple[Any, ...]]
 Move = tuple[int, int, int, int]  # label, role, violation vector, state in the next layer
-MovesByLetter = dict[str, list[list[Move]]]  # by letter, then by state
+MovesByLetter = dict[WordSyllable, list[list[Move]]]  # by the word's syllable, then by state
+
+
+class Generator(Protocol):
+    """What the compiler needs of GEN: an automaton that gives each syllable of a word a role."""
+
+    @property
+    def roles(self) -> frozenset[Role]: ...
+
+    @property
+    def start(self) -> Hashable: ...
+
+    def choices(self, state: Any, base: WordSyllable) -> Iterable[tuple[Syllable, Hashable]]: ...
+
+    def accepts(self, state: Any) -> bool: ...
+
+    def label(self, syllable: Syllable) -> int: ...
 
 
 class Compiler:
-    def __init__(self, gen: Gen, constraints: Sequence[Constraint], types: SyllableTypes, where: Span | None):
+    """Turns words into lattices, by running GEN and the constraints' automata side by side."""
+
+    def __init__(self, gen: Generator, constraints: Sequence[Constraint], where: Span | None):
         """`where` is the declaration of the words, to blame when there is too much to compile."""
         self._role_numbers = {role: number for number, role in enumerate(sorted(gen.roles))}
-        self._gen, self._constraints, self._types, self._where = gen, constraints, types, where
+        self._gen, self._constraints, self._where = gen, constraints, where
         columns: dict[Any, list[int]] = {}
         for column, constraint in enumerate(constraints):
             for term in constraint.terms:
@@ -42,18 +59,18 @@ class Compiler:
         self._states_seen = self._steps = 0
         self._vector, self._choices = cache(self._vector_of), cache(self._choices_at)
 
-    def compile(self, words: Sequence[str], advance: Callable[[int], None] = lambda words: None) -> Lattices:
+    def compile(self, words: Sequence[Word], advance: Callable[[int], None] = lambda words: None) -> Lattices:
         """Words of one shape are compiled once, and differ only in the constraints that apply to them."""
-        shapes = Counter(map(shape_of, words))
+        shapes = Counter(word.syllables for word in words)
         lattices = self._compile_shapes(shapes, advance)
         applies = np.array([[one.applies_to(word) for one in self._constraints] for word in words], bool)
         if len(shapes) == len(words) and applies.all():
             return lattices
         numbers = {shape: number for number, shape in enumerate(shapes)}
-        return lattices.copies([numbers[shape_of(word)] for word in words], applies)
+        return lattices.copies([numbers[word.syllables] for word in words], applies)
 
-    def _compile_shapes(self, words: Counter[str], advance: Callable[[int], None]) -> Lattices:
-        by_length: dict[int, list[str]] = {}
+    def _compile_shapes(self, words: Counter[Shape], advance: Callable[[int], None]) -> Lattices:
+        by_length: dict[int, list[Shape]] = {}
         for word in words.elements():
             by_length.setdefault(len(word), []).append(word)
         graphs, arcs = {}, 0
@@ -68,9 +85,9 @@ class Compiler:
                     self._where,
                     "Use fewer or shorter words, or fewer constraints that count at a distance.",
                 )
-        starts: dict[str, NodeEntry] = {}
+        starts: dict[Shape, NodeEntry] = {}
         for length, (layers, endings) in graphs.items():
-            by_suffix = {"": endings}
+            by_suffix: dict[Shape, list[NodeEntry | None]] = {(): endings}
             for word in by_length[length]:
                 starts[word] = self._cut(word, layers, by_suffix)
                 advance(1)
@@ -84,13 +101,15 @@ class Compiler:
                     violations[column] += count
         return self._builder.vector(tuple(violations))
 
-    def _explore(self, letters: Sequence[Counter[str]]) -> tuple[list[MovesByLetter], list[NodeEntry | None]]:
+    def _explore(
+        self, letters: Sequence[Counter[WordSyllable]]
+    ) -> tuple[list[MovesByLetter], list[NodeEntry | None]]:
         """The product of GEN and all terms' automata over words of one length, layer by layer.
 
         Returns the moves in each layer, and the final violations of each last state.
         """
         length = len(letters)
-        states: dict[ProductState, int] = {(GenState(), tuple(term.start for term in self._terms)): 0}
+        states: dict[ProductState, int] = {(self._gen.start, tuple(term.start for term in self._terms)): 0}
         layers, seen = [], 0
         room = min(limits.LATTICE_STATES, limits.ALL_LATTICE_STATES - self._states_seen)
         for place, possible in enumerate(letters):
@@ -114,19 +133,20 @@ class Compiler:
             )
         return layers, endings
 
-    def _choices_at(self, state: GenState, letter: str) -> list[tuple[Syllable, int, int, GenState]]:
+    def _choices_at(self, state: Hashable, base: WordSyllable) -> list[tuple[Syllable, int, int, Hashable]]:
         """What GEN can make of the next syllable: with its label, its role's number and the next state."""
-        choices, features = [], self._types[letter]
-        for (role, onward), moras in product(self._gen.moves(state), self._gen.moras(features)):
-            if role in self._role_numbers:
-                syllable = Syllable(features, role._replace(moras=moras))
-                choices.append(
-                    (syllable, self._gen.label(syllable), self._role_numbers[syllable.role], onward)
-                )
-        return choices
+        return [
+            (syllable, self._gen.label(syllable), self._role_numbers[syllable.role], onward)
+            for syllable, onward in self._gen.choices(state, base)
+        ]
 
     def _moves(
-        self, state: ProductState, letter: str, before: int, after: int, following: dict[ProductState, int]
+        self,
+        state: ProductState,
+        letter: WordSyllable,
+        before: int,
+        after: int,
+        following: dict[ProductState, int],
     ) -> list[Move]:
         moves, automata = [], list(zip(self._terms, state[1], strict=True))
         for syllable, label, role, gen_state in self._choices(state[0], letter):
@@ -138,7 +158,7 @@ class Compiler:
         return moves
 
     def _cut(
-        self, word: str, layers: list[MovesByLetter], by_suffix: dict[str, list[NodeEntry | None]]
+        self, word: Shape, layers: list[MovesByLetter], by_suffix: dict[Shape, list[NodeEntry | None]]
     ) -> NodeEntry:
         """One word's lattice, built from the end backwards. `by_suffix` keeps what earlier words built."""
         for place in reversed(range(len(word))):
@@ -154,7 +174,7 @@ class Compiler:
         start = by_suffix[word][0]
         if start is None:
             raise StressError(
-                f"gen has no candidate for the word {word}",
+                f"gen has no candidate for the word {Word.of(word)}",
                 self._where,
                 "Leave the word out, or allow smaller feet or fewer stresses.",
             )

@@ -5,15 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from stressdsl.engine.kernels.layout import STRESS_LEVELS
-from stressdsl.prosody.syllables import PRIMARY, SECONDARY, UNSTRESSED, Named, Role, Syllable, weight_change
+from stressdsl.prosody.syllables import (
+    PRIMARY,
+    SECONDARY,
+    UNSTRESSED,
+    Named,
+    Role,
+    Syllable,
+    WordSyllable,
+    weight_change,
+)
 
 Unit = tuple[Role, ...]  # a whole foot, or one syllable outside any
 
 
 class GenState(NamedTuple):
+    """What GEN has to remember of the syllables so far."""
+
     stresses: int = 0
     has_primary: bool = False
     begun: Unit = ()
@@ -21,6 +33,8 @@ class GenState(NamedTuple):
 
 @dataclass(frozen=True)
 class Gen:
+    """The settings of `gen`, and the candidates that follow from them."""
+
     feet: bool = True
     foot_sizes: tuple[int, ...] = (1, 2)
     recursion: bool = False
@@ -51,24 +65,38 @@ class Gen:
     def changes_weight(self) -> bool:
         return self.lengthening or self.shortening or self.hidden_weight is not None
 
-    def hides_weight(self, features: frozenset[str]) -> bool:
-        return self.hidden_weight is not None and Named(self.hidden_weight).matches(
-            Syllable(features, Role())
-        )
+    def hides_weight(self, base: WordSyllable) -> bool:
+        """Whether such a syllable may count as light or as heavy without that being heard."""
+        return self.hidden_weight is not None and Named(self.hidden_weight).matches(Syllable(base, Role()))
 
-    def moras(self, features: frozenset[str]) -> tuple[int, ...]:
+    def moras(self, base: WordSyllable) -> tuple[int, ...]:
         """What may happen to the weight of such a syllable."""
-        may_change = self.shortening if "heavy" in features else self.lengthening
-        return (0, weight_change(features)) if may_change or self.hides_weight(features) else (0,)
+        may_change = self.shortening if "heavy" in base.features else self.lengthening
+        return (0, weight_change(base.features)) if may_change or self.hides_weight(base) else (0,)
+
+    @property
+    def start(self) -> GenState:
+        return GenState()
+
+    def choices(self, state: GenState, base: WordSyllable) -> Iterator[tuple[Syllable, GenState]]:
+        """Each thing that a candidate can make of the next syllable, with the state that follows."""
+        for (role, onward), moras in product(self.moves(state), self.moras(base)):
+            if role in self.roles:
+                yield Syllable(base, role._replace(moras=moras)), onward
 
     def label(self, syllable: Syllable) -> int:
         """What is heard of it: its stress, plus STRESS_LEVELS if its weight has audibly changed."""
-        is_changed = syllable.role.moras != 0 and not self.hides_weight(syllable.features)
+        is_changed = syllable.role.moras != 0 and not self.hides_weight(syllable.base)
         return self.heard_level(syllable.role.stress) + STRESS_LEVELS * is_changed
 
     def _units(self) -> Iterator[Unit]:
         yield (Role(),)
-        for level in (PRIMARY, *[SECONDARY] * self.one_primary, *[UNSTRESSED] * self.stressless_feet):
+        head_levels = [PRIMARY]
+        if self.one_primary:
+            head_levels.append(SECONDARY)
+        if self.stressless_feet:
+            head_levels.append(UNSTRESSED)
+        for level in head_levels:
             if not self.feet:
                 yield (Role(level),)
                 continue
@@ -91,8 +119,9 @@ class Gen:
                 table.setdefault(unit[:place], {})[role] = unit[: place + 1] if place + 1 < len(unit) else ()
         return table
 
-    @property
+    @cached_property
     def roles(self) -> frozenset[Role]:
+        """Every role that a syllable has in some candidate."""
         changes = (0, 1, -1) if self.changes_weight else (0,)
         possible = {
             role._replace(moras=moras) for unit in self._units() for role in unit for moras in changes

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from stressdsl.engine.settings import Action, Mishearing
 from stressdsl.errors import Span
-from stressdsl.prosody.matching import stretches
+from stressdsl.prosody.constraints.matching import stretches
+from stressdsl.prosody.constraints.sequences import Sequence
 from stressdsl.prosody.notation import read_parse
-from stressdsl.prosody.sequences import Sequence
 from stressdsl.prosody.syllables import (
     PRIMARY,
     SECONDARY,
@@ -17,13 +17,16 @@ from stressdsl.prosody.syllables import (
     Role,
     Syllable,
     SyllableTypes,
+    WordSyllable,
     weight_change,
 )
-from stressdsl.prosody.tags import shape_of
+from stressdsl.prosody.word import Word
 
 
 @dataclass(frozen=True)
 class Mishear:
+    """A rule by which a learner sometimes hears another form than was said."""
+
     sequence: Sequence
     action: Action
     probability: float
@@ -34,22 +37,23 @@ class Mishear:
         slots = self.sequence.slots
         accepts = tuple(
             tuple(
-                _mask(slot.of.matches(Syllable(features, Role(stress, moras=moras))) for slot in slots)
+                _mask(
+                    slot.of.matches(Syllable(WordSyllable(letter, features), Role(stress, moras=moras)))
+                    for slot in slots
+                )
                 for moras in (0, weight_change(features))
                 for stress in (UNSTRESSED, PRIMARY, SECONDARY)
             )
-            for features in types.values()
+            for letter, features in types.items()
         )
         optional, repeats = _mask(slot.optional for slot in slots), _mask(slot.repeats for slot in slots)
         anchors = self.sequence.at_start, self.sequence.at_end
         return Mishearing(accepts, optional, repeats, len(slots), *anchors, self.action, self.probability)
 
-    def site(self, types: SyllableTypes, word: str, form: str) -> int | None:
+    def site(self, word: Word, form: str) -> int | None:
         """The place of the stress that the rule alters: the first one in its leftmost match."""
         roles = read_parse(form)
-        syllables = [
-            Syllable(types[letter], role) for letter, role in zip(shape_of(word), roles, strict=True)
-        ]
+        syllables = [Syllable(*pair) for pair in zip(word.syllables, roles, strict=True)]
         matches = sorted(stretches(self.sequence, syllables))
         return next((place for match in matches for place in range(*match) if roles[place].stress), None)
 

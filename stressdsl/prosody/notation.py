@@ -6,8 +6,10 @@ A `+` after a syllable says that it has become heavy, and a `-` that it has beco
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
+from stressdsl.errors import StressError
 from stressdsl.prosody.syllables import Role
 
 _ACCENTS = {"0": "", "1": "\u0301", "2": "\u0300"}
@@ -23,14 +25,17 @@ def split_form(form: str) -> list[str]:
 
 
 def stresses_of(form: str) -> str:
+    """A form without its changes of weight."""
     return form.replace("+", "").replace("-", "")
 
 
 def form_text(roles: Sequence[Role]) -> str:
+    """What is heard of a candidate, as in `010`."""
     return "".join(f"{role.stress}{MORA_MARKS[role.moras]}" for role in roles)
 
 
 def parse_text(roles: Sequence[Role]) -> str:
+    """A candidate with its feet, as in `0(10)`."""
     return "".join(
         f"{'(' * role.opens}{role.stress}{MORA_MARKS[role.moras]}{')' * role.closes}" for role in roles
     )
@@ -68,3 +73,17 @@ def with_accents(parse: str, word: Sequence[str] | None = None) -> str:
     """A form or parse with acute and grave accents, on σ or on the word's own letters."""
     letters = iter(word or "σ" * len(parse))
     return "".join(next(letters) + _ACCENTS[mark] if mark in _ACCENTS else mark for mark in parse)
+
+
+def in_digits(parse: str) -> str:
+    """A form or parse written with σ́, σ̀ and σ, in digits. One in digits stays as it is."""
+    decomposed = unicodedata.normalize("NFD", parse)
+    return decomposed.replace("σ\u0301", "1").replace("σ\u0300", "2").replace("σ", "0")
+
+
+def roles_of(parse: str) -> tuple[Role, ...]:
+    """Of a parse as a user types it, in digits or with accents. Raises StressError."""
+    try:
+        return read_parse(in_digits(parse))
+    except ValueError as error:
+        raise StressError(f"`{parse}` is not a parse: {error}", hint="For example: (10)(20)0") from None

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 HEAVY_IF = ("long", "diphthong", "closed")  # what can make a transcribed syllable heavy
+ALPHABETS = ("arpabet", "xsampa")  # that are bundled, besides the IPA
+StressNotation = Literal["digits", "from left", "from right", "marks", "accents", "none"]
 ALL, DOUBLED = "all", "doubled"  # in a list of diphthongs
 
 

@@ -7,29 +7,32 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from stressdsl import limits
 from stressdsl.engine.kernels.layout import STRESS_LEVELS
 from stressdsl.errors import Span, StressError, suggest
 from stressdsl.lattice.builder import LatticeBuilder
 from stressdsl.lattice.lattices import Labels, Lattices
 from stressdsl.prosody.compiler import Compiler
-from stressdsl.prosody.constraints import Constraint
+from stressdsl.prosody.constraints.terms import Constraint
 from stressdsl.prosody.gen import Gen
-from stressdsl.prosody.notation import form_text, parse_text, read_parse, split_form, stresses_of
+from stressdsl.prosody.notation import form_text, parse_text, read_parse, roles_of, split_form, stresses_of
 from stressdsl.prosody.syllables import Role, Syllable, SyllableTypes, weight_change
-from stressdsl.prosody.tableaux import Tableaux
-from stressdsl.prosody.tags import ITEM, has_readable_tags, shape_of, tags_of, unknown_value
+from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux
+from stressdsl.prosody.word import Word, read_word
 
 T = TypeVar("T")
 
 
 class Space(ABC):
-    words: tuple[str, ...]
+    """Words with their candidates and violations. Methods that take a number mean the word at that place."""
+
+    inputs: tuple[Word, ...]
+    types: SyllableTypes  # none where candidates are listed
+    constraints: tuple[Constraint, ...]  # those that have definitions, which listed ones do not
 
     @property
     @abstractmethod
@@ -39,10 +42,12 @@ class Space(ABC):
     def _compile(self, advance: Callable[[int], None]) -> Lattices: ...
 
     @abstractmethod
-    def encode(self, word: int, form: str) -> Labels: ...
+    def encode(self, word: int, form: str) -> Labels:
+        """An overt form as the labels of its arcs."""
 
     @abstractmethod
-    def decode(self, word: int, labels: Labels) -> str: ...
+    def decode(self, word: int, labels: Labels) -> str:
+        """The overt form that these labels spell."""
 
     @abstractmethod
     def parse(self, word: int, path: Sequence[int]) -> str:
@@ -53,8 +58,49 @@ class Space(ABC):
         """Why no candidate of the word has this overt form, or None if one does."""
 
     @abstractmethod
-    def of_word(self, word: str) -> Space:
-        """The space of that word alone. Raises StressError if there can be no such word."""
+    def read_word(self, text: str, span: Span | None = None) -> Word:
+        """Any word that the space could have. Raises StressError if there can be no such word."""
+
+    @abstractmethod
+    def overt_and_parse(self, word: int, text: str) -> tuple[str, str | None]:
+        """Of a form or a parse as it is typed. A bare form has no parse."""
+
+    @abstractmethod
+    def with_words(self, words: Sequence[Word]) -> Space:
+        """The same GEN and constraints, for these words."""
+
+    @abstractmethod
+    def comparable_parts(self) -> tuple[object, frozenset[object]]:
+        """What decides its candidates, and its constraints in full, for telling whether models are nested."""
+
+    @property
+    def has_syllables(self) -> bool:
+        """Otherwise its words and candidates are only names."""
+        return bool(self.types)
+
+    def with_syllables(self, purpose: str = "to stress", hint: str | None = None) -> StressSpace:
+        """This space, for work that needs GEN. Raises StressError if its candidates are listed."""
+        raise StressError(f"listed candidates have no syllables {purpose}", hint=hint)
+
+    def of_word(self, word: Word) -> Space:
+        """The space of that word alone."""
+        return self.with_words([word])
+
+    def word(self, name: str) -> Word:
+        """One of its own words, by name."""
+        return self.inputs[self.numbers[name]]
+
+    def has(self, word: Word) -> bool:
+        return word.name in self.numbers and self.word(word.name) == word
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """The names of the inputs."""
+        return tuple(word.name for word in self.inputs)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What has been worked out for it is left behind, and is worked out again when it is needed."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -82,25 +128,27 @@ class Space(ABC):
     def lattices(self) -> Lattices:
         return self.compile()
 
-    def heard(self, word: str, form: str) -> str:
+    def heard(self, word: Word, form: str) -> str:
         """The overt form of a candidate with these stresses and changes of weight."""
         return form
 
-    def surface_weights(self, word: str, parse: str) -> str | None:
+    def surface_weights(self, word: Word, parse: str) -> str | None:
         """L or H for each syllable of a parse; None if candidates do not differ in that."""
         return None
 
 
 @dataclass(frozen=True)
 class StressSpace(Space):
-    words: tuple[str, ...]
+    """Candidates that GEN makes, with the violations that the constraints' definitions give."""
+
+    inputs: tuple[Word, ...]
     types: SyllableTypes
     gen: Gen
     constraints: tuple[Constraint, ...]
     where: Span | None = field(default=None, compare=False, repr=False)
-    # By spelling, the words of a lexicon's items. Few commands need them, so they are gathered on request.
-    items: Callable[[], Mapping[str, Sequence[str]]] = field(default=dict, compare=False, repr=False)
-    tag_values: Mapping[str, frozenset[str]] = field(default_factory=dict, compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        return hash((self.words, self.gen, self.constraint_names))
 
     @property
     def constraint_names(self) -> tuple[str, ...]:
@@ -111,26 +159,24 @@ class StressSpace(Space):
         return sorted(self.gen.roles)
 
     def _compile(self, advance: Callable[[int], None]) -> Lattices:
-        return Compiler(self.gen, self.constraints, self.types, self.where).compile(self.words, advance)
+        return Compiler(self.gen, self.constraints, self.where).compile(self.inputs, advance)
 
     def encode(self, word: int, form: str) -> Labels:
         if form.isdigit():
             return tuple(map(int, form))
-        return tuple(map(self.gen.label, self.syllables(self.words[word], read_parse(form))))
+        return tuple(map(self.gen.label, self.syllables(self.inputs[word], read_parse(form))))
 
     def decode(self, word: int, labels: Labels) -> str:
         if not self.gen.changes_weight:
             return "".join(map(str, labels))
-        changes = (weight_change(self.types[letter]) for letter in shape_of(self.words[word]))
+        changes = (weight_change(base.features) for base in self.inputs[word].syllables)
         pairs = zip(labels, changes, strict=True)
         return form_text([Role(n % STRESS_LEVELS, moras=n // STRESS_LEVELS * change) for n, change in pairs])
 
-    def heard(self, word: str, form: str) -> str:
+    def heard(self, word: Word, form: str) -> str:
         if self.gen.hidden_weight:
-            pairs = zip(split_form(form), shape_of(word), strict=False)
-            form = "".join(
-                one[0] if self.gen.hides_weight(self.types[letter]) else one for one, letter in pairs
-            )
+            pairs = zip(split_form(form), word.syllables, strict=False)
+            form = "".join(one[0] if self.gen.hides_weight(base) else one for one, base in pairs)
         return self.gen.heard(form)
 
     def parse(self, word: int, path: Sequence[int]) -> str:
@@ -139,31 +185,31 @@ class StressSpace(Space):
     def why_invalid(self, word: int, form: str) -> str | None:
         if not re.fullmatch("([012][+-]?)*", form):
             return "a form has only the digits 1 (primary), 2 (secondary) and 0 (unstressed)"
-        stresses, shape = stresses_of(form), shape_of(self.words[word])
-        if len(stresses) != len(shape):
-            return f"it has {len(stresses)} syllables, and the word has {len(shape)}"
-        if stresses != form and (why := self._why_no_weights(shape, read_parse(form))):
+        stresses, own = stresses_of(form), self.inputs[word]
+        if len(stresses) != own.length:
+            return f"it has {len(stresses)} syllables, and the word has {own.length}"
+        if stresses != form and (why := self._why_no_weights(own, read_parse(form))):
             return why
-        if self.gen.hidden_weight and self.heard(shape, form) != self.gen.heard(form):
+        if self.gen.hidden_weight and self.heard(own, form) != self.gen.heard(form):
             return f"it shows the weight of a `{self.gen.hidden_weight}` syllable, which is not heard"
         if stresses not in self._invalid_forms:
             self._invalid_forms[stresses] = self.gen.why_invalid(stresses)
         return self._invalid_forms[stresses]
 
-    def why_no_candidate(self, word: str, roles: Sequence[Role]) -> str | None:
+    def why_no_candidate(self, word: Word, roles: Sequence[Role]) -> str | None:
         """Why this parse is not among the word's, or None if it is."""
-        return self._why_no_weights(shape_of(word), roles) or self.gen.why_no_parse(roles)
+        return self._why_no_weights(word, roles) or self.gen.why_no_parse(roles)
 
-    def _why_no_weights(self, shape: str, roles: Sequence[Role]) -> str | None:
-        for place, (letter, role) in enumerate(zip(shape, roles, strict=True), 1):
-            if role.moras not in self.gen.moras(self.types[letter]):
+    def _why_no_weights(self, word: Word, roles: Sequence[Role]) -> str | None:
+        for place, (base, role) in enumerate(zip(word.syllables, roles, strict=True), 1):
+            if role.moras not in self.gen.moras(base):
                 change = "lengthening" if role.moras > 0 else "shortening"
-                if role.moras == weight_change(self.types[letter]):
+                if role.moras == weight_change(base.features):
                     return f"syllable {place} changes its weight, which needs `{change} = yes` in gen"
                 return f"syllable {place} is {'heavy' if role.moras > 0 else 'light'} already"
         return None
 
-    def surface_weights(self, word: str, parse: str) -> str | None:
+    def surface_weights(self, word: Word, parse: str) -> str | None:
         if not self.gen.changes_weight:
             return None
         return "".join("LH"[one.is_heavy] for one in self.syllables(word, read_parse(parse)))
@@ -172,52 +218,53 @@ class StressSpace(Space):
     def _invalid_forms(self) -> dict[str, str | None]:
         return {}
 
-    def of_word(self, word: str) -> Space:
-        return StressSpace((self.word_named(word),), self.types, self.gen, self.constraints)
+    def read_word(self, text: str, span: Span | None = None) -> Word:
+        return self.word(text) if text in self.numbers else read_word(text, self.types, span)
 
-    def word_named(self, text: str) -> str:
-        """From its letters and tags, or from the spelling of an item."""
-        of_item = self.items().get(text, ()) if set(shape_of(text)) - set(self.types) else ()
-        if len(of_item) > 1:
-            raise StressError(f"`{text}` is more than one word", hint=f"Write {' or '.join(of_item)}.")
-        word = of_item[0] if of_item else spelled(text, self.types)
-        for tag, value in tags_of(word).items():
-            known = self.items() if tag == ITEM else self.tag_values.get(tag)
-            if known and value not in known:
-                raise unknown_value(tag, value, known)
-        return word
+    def overt_and_parse(self, word: int, text: str) -> tuple[str, str | None]:
+        roles = roles_of(text)
+        stresses = form_text(roles)
+        overt = self.heard(self.inputs[word], stresses)
+        return overt, parse_text(roles) if "(" in text or overt != stresses else None
 
-    def syllables(self, word: str, roles: Sequence[Role]) -> list[Syllable]:
-        pairs = zip(shape_of(word), roles, strict=True)
-        return [Syllable(self.types[letter], role) for letter, role in pairs]
+    def with_words(self, words: Sequence[Word]) -> StressSpace:
+        return replace(self, inputs=tuple(words), where=None)
 
+    def comparable_parts(self) -> tuple[object, frozenset[object]]:
+        return (self.gen, self.types), frozenset(self.constraints)
 
-def spelled(word: str, types: SyllableTypes, span: Span | None = None) -> str:
-    """The word in declared letters, whatever case it was typed in, with any tags."""
-    if not has_readable_tags(word):
-        raise StressError(f"the tags of `{word}` cannot be read", span, "For example: LLH[pos=N,suffix=ic]")
-    shape = shape_of(word)
-    letters = "".join(letter if letter in types else letter.swapcase() for letter in shape.replace(" ", ""))
-    if not letters or set(letters) - set(types):
-        raise StressError(
-            f"`{word}` is not a word: a word has one letter per syllable, out of {', '.join(types)}",
-            span,
-            "For example, LLH. Declare other letters with `syllable`.",
-        )
-    if len(letters) > limits.SYLLABLES:
-        raise StressError(f"a word may have at most {limits.SYLLABLES} syllables, not {len(letters):,}", span)
-    return letters + word.removeprefix(shape)
+    def with_syllables(self, purpose: str = "to stress", hint: str | None = None) -> StressSpace:
+        return self
+
+    def syllables(self, word: Word, roles: Sequence[Role]) -> list[Syllable]:
+        """The word's syllables as they stand in the candidate with these roles."""
+        return [Syllable(*pair) for pair in zip(word.syllables, roles, strict=True)]
 
 
 @dataclass(frozen=True)
 class ListedSpace(Space):
-    """Each word's lattice is a single step, with an arc for each candidate."""
+    """Candidates that are listed outright. Each word's lattice is one step, with an arc for each of them."""
 
     listing: Tableaux
-    words: tuple[str, ...] = field(init=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "words", tuple(tableau.input for tableau in self.listing.tableaux))
+        inputs = tuple(Word(tableau.input) for tableau in self.listing.tableaux)
+        vars(self).update(inputs=inputs, types={}, constraints=())
+
+    @classmethod
+    def of(cls, tableaux: Tableaux, inputs: Sequence[str], constraints: Sequence[str]) -> ListedSpace:
+        """With only these of the tableaux and these of their constraints, and without their frequencies."""
+        columns = [tableaux.constraints.index(name) for name in constraints]
+        by_input = {tableau.input: tableau.candidates for tableau in tableaux.tableaux}
+
+        def narrowed(row: Candidate) -> Candidate:
+            return replace(row, violations=tuple(row.violations[column] for column in columns))
+
+        kept = tuple(Tableau(name, tuple(map(narrowed, by_input[name]))) for name in inputs)
+        return cls(Tableaux(tuple(constraints), kept))
+
+    def __hash__(self) -> int:
+        return hash((self.words, self.constraint_names))
 
     @property
     def constraint_names(self) -> tuple[str, ...]:
@@ -259,7 +306,22 @@ class ListedSpace(Space):
     def why_invalid(self, word: int, form: str) -> str | None:
         return None if form in self._labels[word] else "its tableau has no such output"
 
-    def of_word(self, word: str) -> Space:
-        if word not in self.numbers:
-            raise StressError(f"there is no tableau for `{word}`", hint=suggest(word, self.words))
-        return ListedSpace(Tableaux(self.listing.constraints, (self.listing.tableaux[self.numbers[word]],)))
+    def read_word(self, text: str, span: Span | None = None) -> Word:
+        if text not in self.numbers:
+            raise StressError(f"there is no tableau for `{text}`", span, suggest(text, self.words))
+        return self.word(text)
+
+    def overt_and_parse(self, word: int, text: str) -> tuple[str, str | None]:
+        overt_of = {row.parse: row.overt for row in self.listing.tableaux[word].candidates}
+        is_parse = text in overt_of and text not in overt_of.values()
+        return (overt_of[text], text) if is_parse else (text, None)
+
+    def with_words(self, words: Sequence[Word]) -> ListedSpace:
+        kept = tuple(self.listing.tableaux[self.numbers[word.name]] for word in words)
+        return ListedSpace(replace(self.listing, tableaux=kept))
+
+    def comparable_parts(self) -> tuple[object, frozenset[object]]:
+        rows = [(tableau.input, row) for tableau in self.listing.tableaux for row in tableau.candidates]
+        columns = zip(*(row.violations for _, row in rows), strict=True)
+        named = frozenset(zip(self.constraint_names, columns, strict=True))
+        return [(word, row.parse, row.overt) for word, row in rows], named

@@ -26,9 +26,22 @@ class Role(NamedTuple):
     moras: int = 0  # 1 if a light syllable surfaces heavy, and -1 if a heavy one surfaces light
 
 
+class WordSyllable(NamedTuple):
+    """A syllable as the word has it, before any candidate gives it a role."""
+
+    letter: str  # of its type
+    features: frozenset[str]
+
+
 class Syllable(NamedTuple):
-    features: frozenset[str]  # of its letter in the word
+    """A syllable as it stands in a candidate."""
+
+    base: WordSyllable
     role: Role
+
+    @property
+    def features(self) -> frozenset[str]:
+        return self.base.features
 
     @property
     def is_heavy(self) -> bool:
@@ -48,6 +61,7 @@ def nearest_letter(features: frozenset[str], types: SyllableTypes) -> str:
 
 
 def features_of(types: SyllableTypes) -> list[str]:
+    """Every feature that some declared syllable type has."""
     return sorted(frozenset[str]().union(*types.values()))
 
 
@@ -84,6 +98,8 @@ class Named:
 
 @dataclass(frozen=True)
 class Combined:
+    """A class made of others by not, and, or or."""
+
     operator: Literal["!", "&", "|"]
     operands: tuple[SyllableClass, ...]
 
@@ -101,6 +117,7 @@ HEAVY = Named("heavy")
 
 
 def names_in(syllable_class: SyllableClass) -> Iterator[str]:
+    """The names that a class is built from."""
     if isinstance(syllable_class, Named):
         yield syllable_class.name
     else:

@@ -20,13 +20,30 @@ def are_proportions(by_input: Iterable[Sequence[float]]) -> bool:
 
 @dataclass(frozen=True)
 class Candidate:
+    """One row of a listed tableau."""
+
     parse: str  # the full structure; the same as `overt` where nothing is hidden
     overt: str
     violations: tuple[float, ...]  # penalties: more is worse
 
 
 @dataclass(frozen=True)
+class TableauRow:
+    """A candidate, with what a grammar makes of it."""
+
+    parse: str
+    overt: str
+    violations: tuple[float, ...]
+    harmony: float | None = None
+    probability: float | None = None  # of this parse, in MaxEnt
+    wins: bool = False
+    weights: str | None = None  # of its syllables on the surface, such as LH, if gen can change them
+
+
+@dataclass(frozen=True)
 class Tableau:
+    """An input with its listed candidates."""
+
     input: str
     candidates: tuple[Candidate, ...]
     frequencies: Mapping[str, float] = field(default_factory=dict)  # per overt form; only those above 0
@@ -34,6 +51,8 @@ class Tableau:
 
 @dataclass(frozen=True)
 class Tableaux(Result):
+    """Listed tableaux over one set of constraints."""
+
     constraints: tuple[str, ...]
     tableaux: tuple[Tableau, ...]
     weights: tuple[float, ...] | None = None  # where the file gives them, as Praat's does

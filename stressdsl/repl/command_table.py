@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 
-class Command(NamedTuple):
+class ReplCommand(NamedTuple):
     module: str  # in `commands`; it has a function named like the command
     usage: str
     summary: str
@@ -26,14 +26,14 @@ FIRST_STEPS = (
 )
 
 
-def _as_in_shell(summary: str, examples: tuple[str, ...], options: str, remark: str = "") -> Command:
+def _as_in_shell(summary: str, examples: tuple[str, ...], options: str, remark: str = "") -> ReplCommand:
     name = examples[0].split()[0]
     details = f"{remark} It takes the options of `stressdsl {name}`: see `{name} --help`.".strip()
-    return Command("shell", "[OPTIONS]", summary, examples, details, options=tuple(options.split()))
+    return ReplCommand("shell", "[OPTIONS]", summary, examples, details, options=tuple(options.split()))
 
 
 COMMANDS = {
-    "tableau": Command(
+    "tableau": ReplCommand(
         "explore",
         "WORD [FORM] [top N | all] [under GRAMMAR]",
         "A word's best candidates.",
@@ -50,7 +50,7 @@ COMMANDS = {
         ("word",),
         ("top", "all", "under"),
     ),
-    "marks": Command(
+    "marks": ReplCommand(
         "explore",
         "[CONSTRAINTS] PARSE [WORD]",
         "Where each violation falls.",
@@ -59,7 +59,7 @@ COMMANDS = {
         "The word is all light unless you give it. A constraint's name alone will do for the command.",
         ("constraint", "word"),
     ),
-    "forms": Command(
+    "forms": ReplCommand(
         "explore",
         "[PATTERNS] [WORDS]",
         "The form that a pattern gives each word.",
@@ -68,7 +68,7 @@ COMMANDS = {
         "name alone will do.",
         ("pattern", "word"),
     ),
-    "derive": Command(
+    "derive": ReplCommand(
         "explore",
         "PATTERN WORD",
         "A derivation, step by step.",
@@ -76,7 +76,7 @@ COMMANDS = {
         "Extrametrical syllables are in angle brackets.",
         ("pattern", "word"),
     ),
-    "diff": Command(
+    "diff": ReplCommand(
         "explore",
         "PATTERN PATTERN [all]",
         "Where two patterns differ, and in what share of data.",
@@ -85,7 +85,7 @@ COMMANDS = {
         ("pattern",),
         ("all",),
     ),
-    "why": Command(
+    "why": ReplCommand(
         "explore",
         "[WORD] FORM [under GRAMMAR]",
         "Why a form loses, as a comparative tableau.",
@@ -95,7 +95,7 @@ COMMANDS = {
         ("word", "pattern"),
         ("under",),
     ),
-    "weight": Command(
+    "weight": ReplCommand(
         "weights",
         "CONSTRAINT = NUMBER, ...",
         "Set a weight, and see which winners change.",
@@ -103,7 +103,7 @@ COMMANDS = {
         "Weights begin at the learner's mean `start`. They are kept as `grammar Current`, and saved.",
         ("constraint",),
     ),
-    "weights": Command(
+    "weights": ReplCommand(
         "weights",
         "[GRAMMAR | fit PATTERN | reset]",
         "Show the weights, or replace them all.",
@@ -118,7 +118,7 @@ COMMANDS = {
         ("grammar", "constraint", "pattern"),
         ("fit", "reset"),
     ),
-    "winners": Command(
+    "winners": ReplCommand(
         "weights",
         "[under GRAMMAR]",
         "What the weights pick for each word.",
@@ -126,7 +126,7 @@ COMMANDS = {
         "A winner is the overt form of the most harmonic candidate.",
         options=("under",),
     ),
-    "learn": Command(
+    "learn": ReplCommand(
         "weights",
         "[PATTERN] [N]",
         "Learn from N data, showing each parse and update.",
@@ -164,7 +164,7 @@ COMMANDS = {
         ("identify --pattern Pintupi",),
         "--pattern --top",
     ),
-    "show": Command(
+    "show": ReplCommand(
         "session",
         "[NAME | KEYWORD]",
         "The definitions, or some of them.",
@@ -172,7 +172,7 @@ COMMANDS = {
         "`words`, `gen`, `con`, `patterns`, `learner` or `study` alone shows what is in force.",
         ("constraint", "pattern", "grammar", "class", "param", "counts", "table", "statement"),
     ),
-    "drop": Command(
+    "drop": ReplCommand(
         "session",
         "NAME | KEYWORD",
         "Remove a definition, or all statements of a kind.",
@@ -180,8 +180,10 @@ COMMANDS = {
         "A library's name removes its `use`, and a swept name ends the sweep.",
         ("constraint", "pattern", "grammar", "class", "param", "counts", "table", "library", "statement"),
     ),
-    "undo": Command("session", "", "Take back the last change.", ("undo",), "It also takes back a `load`."),
-    "save": Command(
+    "undo": ReplCommand(
+        "session", "", "Take back the last change.", ("undo",), "It also takes back a `load`."
+    ),
+    "save": ReplCommand(
         "session",
         "[FILE] [--overwrite]",
         "Write the definitions and weights as a file.",
@@ -191,7 +193,7 @@ COMMANDS = {
         ("file",),
         ("--overwrite",),
     ),
-    "load": Command(
+    "load": ReplCommand(
         "session",
         "FILE",
         "Start afresh from a file.",
@@ -200,22 +202,22 @@ COMMANDS = {
         "to your own, write `use`.",
         ("file", "bundled"),
     ),
-    "reload": Command(
+    "reload": ReplCommand(
         "session",
         "",
         "Read the file again.",
         ("save edited.stress", "reload"),
         "For after you have changed it in an editor. `undo` brings back what you had.",
     ),
-    "accents": Command("session", "", "Write stress as σ́σ̀σ.", ("accents", "tableau LLL top 2")),
-    "digits": Command("session", "", "Write stress as 120.", ("digits",)),
-    "help": Command(
+    "accents": ReplCommand("session", "", "Write stress as σ́σ̀σ.", ("accents", "tableau LLL top 2")),
+    "digits": ReplCommand("session", "", "Write stress as 120.", ("digits",)),
+    "help": ReplCommand(
         "help",
         "[TOPIC]",
         "Explain a command, a keyword, a setting or a name.",
         ("help why", "help language", "help pattern", "help rate"),
         takes=("topic",),
     ),
-    "quit": Command("session", "", "Leave. Ctrl-D does too.", ("quit",)),
+    "quit": ReplCommand("session", "", "Leave. Ctrl-D does too.", ("quit",)),
 }
 SYNONYMS = {"exit": "quit", "?": "help", "set": "weight"}

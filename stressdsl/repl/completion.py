@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from stressdsl.api.workspace.state import State
 from stressdsl.bundled import bundled
 from stressdsl.editor.completion import Suggestion, complete, defined, half_typed, matching
 from stressdsl.editor.glossary import STATEMENTS
-from stressdsl.repl.command_table import COMMANDS, Command
+from stressdsl.repl.command_table import COMMANDS, ReplCommand
 from stressdsl.repl.commands.help import TOPICS
 from stressdsl.repl.entries import command_in
-from stressdsl.repl.state import State
 
 WORDS_OFFERED = 200
 _GRAMMAR_KINDS = ("grammar", "constraint")
@@ -43,7 +43,7 @@ def suggestions(before: str, state: State) -> tuple[str, list[Suggestion]]:
     )
 
 
-def _arguments(command: Command, typed: str, state: State) -> Iterator[Suggestion]:
+def _arguments(command: ReplCommand, typed: str, state: State) -> Iterator[Suggestion]:
     for kind in command.takes:
         if kind == "word":
             words = [

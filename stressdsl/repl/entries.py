@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from stressdsl.editor.glossary import STATEMENTS, STEP_WORDS
-from stressdsl.language.tokens import NAME, QUOTED, Statement, Token, tokenize
+from stressdsl.language.syntax.tokens import NAME, QUOTED, Statement, Token, tokenize
 from stressdsl.repl.command_table import COMMANDS, SYNONYMS
 
 _LISTED_TABLEAU = re.compile(rf"tableau\s+({NAME}|{QUOTED})\s*\{{", re.IGNORECASE)
@@ -106,7 +106,7 @@ def entries(lines: Iterable[str]) -> Iterator[Entry]:
 
 def _interrupts(statement: Statement, line: list[Token]) -> bool:
     """A command at the margin begins an entry even inside an unclosed bracket, unless it is also a step."""
-    first, following = line[0], line[1] if line[1:] else "\n"
+    first, following = line[0], line[1] if len(line) > 1 else "\n"
     is_command = first in COMMANDS and first not in STEP_WORDS and following not in ("=", ":", ",", "}")
     if is_command and first.at_margin and statement.tokens[-1] not in (",", "=", "+", ">>"):
         return True

@@ -9,18 +9,17 @@ from functools import partial
 from importlib import import_module
 from itertools import groupby
 
-from stressdsl.analysis.explanations.derivation import applied
+from stressdsl.api.explanations import forms_of, is_word
+from stressdsl.api.workspace.document import Document, subjects
+from stressdsl.api.workspace.state import CURRENT, State
 from stressdsl.editor.glossary import STATEMENTS
 from stressdsl.errors import Diagnostic, StressError, suggest, system_error
-from stressdsl.language.tokens import NAME, QUOTED
-from stressdsl.language.writing import quote_name
+from stressdsl.language.syntax.tokens import NAME, QUOTED
+from stressdsl.model.spelling import quote_name
 from stressdsl.phrases import some
-from stressdsl.repl.changes import stated
 from stressdsl.repl.command_table import COMMANDS
-from stressdsl.repl.commands.explore import is_word
 from stressdsl.repl.commands.session import load
 from stressdsl.repl.commands.weights import show_changed_winners
-from stressdsl.repl.document import Document, subjects
 from stressdsl.repl.entries import (
     command_in,
     entries,
@@ -31,7 +30,6 @@ from stressdsl.repl.entries import (
     without_comments,
 )
 from stressdsl.repl.session import Session, overview
-from stressdsl.repl.state import CURRENT, State
 from stressdsl.report.terminal import show_diagnostics
 from stressdsl.report.views.tableaux import patterns_view
 
@@ -120,12 +118,11 @@ class Interpreter:
                 return "tableau", code
         word = first_word(code)[0]
         hint = suggest(word, [*COMMANDS, *STATEMENTS, *(one.name for one in self.session.state.definitions)])
-        settings = self.session.state.resolver.settings_by_block
         if "=" in code and "constraint" in kinds:
             hint = f"Write `{'weight' if re.search(r'= *[0-9.]+$', code) else 'constraint'} {code}`."
         elif "=" in code and "param" in kinds:
             hint = f"Write `param {code}`."
-        elif block := next((block for block, keys in settings.items() if word in keys and "=" in code), None):
+        elif "=" in code and (block := self.session.state.block_with(word)):
             hint = f"Write `{block} {{ {code} }}`."
         elif word == "stressdsl":
             hint = "That is for the shell. Here, leave out `stressdsl` and the file's name."
@@ -135,13 +132,12 @@ class Interpreter:
 
     def _state(self, typed: Document) -> None:
         session, before = self.session, self.session.state
-        change = stated(before, typed)
+        change = session.stated(typed)
         session.apply(change, _summary(typed, before, change.state))
         model = session.model
         for statement in typed.all("pattern") if len(typed.statements) == 1 else []:
-            recipes = model.names.recipes(quote_name(statement.children[0].text))[:PREVIEW_PATTERNS]
-            words = model.words[:PREVIEW_WORDS]
-            patterns = [applied(model, one, words) for one in recipes]
+            name = quote_name(statement.children[0].text)
+            patterns = forms_of(model, [name], model.words[:PREVIEW_WORDS])[:PREVIEW_PATTERNS]
             session.show(patterns_view(patterns, session.notation, session.console.width))
         if ("grammar", CURRENT) in typed.subjects:
             show_changed_winners(session, before)

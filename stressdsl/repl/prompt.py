@@ -113,7 +113,7 @@ def _keys(loader: _Loader) -> KeyBindings:
         if not is_statement(text):
             return command_goes_on(text)
         loader.wait()
-        from stressdsl.language.syntax import is_unfinished
+        from stressdsl.language.syntax.parser import is_unfinished
 
         return is_unfinished(text)
 
@@ -209,7 +209,7 @@ class _Conversation:
 
 def converse(file: str | None) -> None:
     if file and not os.path.isfile(file):
-        from stressdsl.language.modules import locate
+        from stressdsl.language.syntax.modules import locate
 
         locate(file)  # a missing file ends the command, but a faulty one can be mended and reloaded
     print(f"stressdsl {__version__}. Type a statement or `help`. Tab completes, Ctrl-D leaves.", flush=True)
@@ -223,8 +223,8 @@ def converse(file: str | None) -> None:
 
 
 def _keep_unsaved(interpreter: Interpreter) -> None:
+    from stressdsl.api.workspace.files import text_for
     from stressdsl.files import whole_file
-    from stressdsl.repl.files import text_for
 
     state, folder = interpreter.session.state, state_folder()
     if state.document.text != state.home.saved:

@@ -2,54 +2,34 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable
-from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from stressdsl.api.workspace.changes import Change
+from stressdsl.api.workspace.state import State
+from stressdsl.api.workspace.workspace import Workspace
 from stressdsl.errors import StressError
-from stressdsl.language.model import Model
 from stressdsl.phrases import some
-from stressdsl.repl.changes import Change
 from stressdsl.repl.command_table import COMMANDS
-from stressdsl.repl.document import Document
-from stressdsl.repl.state import Home, State, resolved
 from stressdsl.report.document import Block, Style
+from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.terminal import new_console, say, show, show_diagnostics
 from stressdsl.report.views.reading import reading_view
 from stressdsl.report.views.tableaux import Notation, notation_for
 from stressdsl.report.wording import sizes
 
 if TYPE_CHECKING:
-    from stressdsl.simulation.stepping import Stepper
-
-UNDO_DEPTH = 200
+    from stressdsl.api.simulating import Stepper
 
 
-class Earlier(NamedTuple):
-    """What is needed to get back the state before an entry. The whole state would be far larger."""
+class Session(Workspace):
+    """A workspace with a terminal."""
 
-    entry: str
-    document: Document
-    home: Home
-    lesson: tuple[str, int]
-
-
-class Session:
     def __init__(self) -> None:
+        super().__init__(progress_bar)
         self.console, self.errors = new_console(), new_console(stderr=True)
-        # A step replaces the state whole, so nothing can leave the session half changed.
-        self.state = resolved(Document(), Home(Path()))
-        self.history: deque[Earlier] = deque(maxlen=UNDO_DEPTH)
         self.accents = self.finished = False
-        self.entry = ""  # what is being run
-        self.unread: Path | None = None  # a file that failed to load, for `reload` to try again
         self.stepper: Stepper | None = None
-
-    @property
-    def model(self) -> Model:
-        return self.state.model
 
     @property
     def notation(self) -> Notation:
@@ -61,26 +41,14 @@ class Session:
     def show(self, blocks: Iterable[Block]) -> None:
         show(self.console, blocks)
 
-    def commit(self, state: State) -> None:
-        self.history.append(Earlier(self.entry, self.state.document, self.state.home, self.state.lesson))
-        self.state = state
-
     def reread_changed_tables(self) -> None:
         """Keeps the session true to its files. If one can no longer be read, the entry is not run."""
         if changed := self.state.changed_tables:
             names = some([str(path) for path in changed])
             self.say(f"{names} changed since it was read, so it is read again.", "warning")
-            before = self.state
-            self.state = resolved(before.document, before.home, replace(before, resolvers=()))
+            self.reread_tables()
             for read in self.state.model.read:
                 show(self.errors, reading_view(read))
-
-    def undo(self) -> str:
-        """Returns the entry that it took back."""
-        entry, document, home, lesson = self.history[-1]
-        self.state = replace(resolved(document, home, self.state), lesson=lesson)
-        self.history.pop()
-        return entry
 
     def apply(self, change: Change, summary: str = "") -> None:
         """Commits the change, and says what came of it."""

@@ -10,8 +10,18 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 
-from stressdsl.analysis.fitting.results import Fits
-from stressdsl.analysis.ranking import Rankings
+from stressdsl.analysis.explanations.competition import ComparativeTableau
+from stressdsl.analysis.explanations.derivation import Derivation
+from stressdsl.analysis.explanations.difference import Difference
+from stressdsl.analysis.explanations.marks import Marking
+from stressdsl.analysis.fitting.results import Fit, Fits
+from stressdsl.analysis.identification import Identification
+from stressdsl.analysis.ranking import PatternRanking, Rankings
+from stressdsl.analysis.representability import Representabilities
+from stressdsl.analysis.statistics import ChiSquared, Correlates, EdgeStatistics, LengthFit, Resampling
+from stressdsl.analysis.tableau import WordTableau
+from stressdsl.analysis.typology.languages import Typology
+from stressdsl.claims.replication import Replication
 from stressdsl.errors import StressError
 from stressdsl.report.document import Block, Columns, Paragraph, notes
 from stressdsl.report.html import Html, fragment, image, render
@@ -22,8 +32,8 @@ from stressdsl.report.views.identification import identification_view
 from stressdsl.report.views.ranking import rankings_view
 from stressdsl.report.views.replication import replication_view
 from stressdsl.report.views.representability import representability_view
-from stressdsl.report.views.run import run_view
-from stressdsl.report.views.study import headline, results_view
+from stressdsl.report.views.simulation.run import run_view
+from stressdsl.report.views.simulation.study import headline, results_view
 from stressdsl.report.views.tableaux import tableau_view
 from stressdsl.report.views.typology import typology_view
 from stressdsl.result import Result
@@ -35,37 +45,37 @@ if TYPE_CHECKING:
 MOST_ROWS, MOST_COLUMNS = 60, 40
 _DPI = 150
 
-# By the name of the result's class. Any other shows its tables.
-_VIEWS: dict[str, Callable[[Any], Iterable[Block]]] = {
-    "Results": lambda results: [
+# By the result's class. Any other shows its tables.
+_VIEWS: dict[type, Callable[[Any], Iterable[Block]]] = {
+    Results: lambda results: [
         headline(results),
         *results_view(results, results.best_runs[:1] or [0]),
         *notes(f"Seed {results.seed}."),
     ],
-    "Run": run_view,
-    "WordTableau": lambda tableau: tableau_view(replace(tableau, rows=tableau.rows[:MOST_ROWS])),
-    "Typology": typology_view,
-    "Fits": fits_view,
-    "Fit": lambda fit: fits_view(Fits((({}, {"Fit": fit}),), 0)),
-    "Representabilities": representability_view,
-    "Rankings": rankings_view,
-    "PatternRanking": lambda ranking: rankings_view(Rankings((({}, {"Ranking": ranking}),))),
-    "Identification": identification_view,
-    "Marking": explanations.marks_view,
-    "Derivation": explanations.derivation_view,
-    "Difference": explanations.difference_view,
-    "ComparativeTableau": explanations.comparison_view,
-    "Replication": replication_view,
-    "EdgeStatistics": statistics.edges_view,
-    "ChiSquared": statistics.chi_squared_view,
-    "Correlates": statistics.correlates_view,
-    "LengthFit": statistics.lengths_view,
-    "Resampling": statistics.resampling_view,
+    Run: run_view,
+    WordTableau: lambda tableau: tableau_view(replace(tableau, rows=tableau.rows[:MOST_ROWS])),
+    Typology: typology_view,
+    Fits: fits_view,
+    Fit: lambda fit: fits_view(Fits((({}, {"Fit": fit}),), 0)),
+    Representabilities: representability_view,
+    Rankings: rankings_view,
+    PatternRanking: lambda ranking: rankings_view(Rankings((({}, {"Ranking": ranking}),))),
+    Identification: identification_view,
+    Marking: explanations.marks_view,
+    Derivation: explanations.derivation_view,
+    Difference: explanations.difference_view,
+    ComparativeTableau: explanations.comparison_view,
+    Replication: replication_view,
+    EdgeStatistics: statistics.edges_view,
+    ChiSquared: statistics.chi_squared_view,
+    Correlates: statistics.correlates_view,
+    LengthFit: statistics.lengths_view,
+    Resampling: statistics.resampling_view,
 }
 
 
 def _view(result: Result) -> Iterable[Block]:
-    return _VIEWS.get(type(result).__name__, _tables_view)(result)
+    return _VIEWS.get(type(result), _tables_view)(result)
 
 
 def _tables_view(result: Result) -> Iterator[Block]:
@@ -73,7 +83,7 @@ def _tables_view(result: Result) -> Iterator[Block]:
         records = list(islice(make(), MOST_ROWS + 1))
         headers = list(records[0]) if records else []
         rows = [[_written(record[key]) for key in headers[:MOST_COLUMNS]] for record in records[:MOST_ROWS]]
-        cut = records[MOST_ROWS:] or headers[MOST_COLUMNS:]
+        cut = len(records) > MOST_ROWS or len(headers) > MOST_COLUMNS
         note = f'This is only the start of .frame("{name}").' if cut else ""
         yield Columns(headers[:MOST_COLUMNS], rows, note=note) if records else Paragraph(f"No {name}.")
 

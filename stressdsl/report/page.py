@@ -8,14 +8,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from stressdsl.errors import StressError
-from stressdsl.files import write_together
-from stressdsl.language.arguments import checked
+from stressdsl.files import refuse_to_replace, write_together
 from stressdsl.progress import Progress, Task
 from stressdsl.report.document import Section
 from stressdsl.report.html import Draw, Html, document, image, render, tag
-from stressdsl.report.views.study import headline, plan_of_results, provenance, results_view, runs_in_detail
-from stressdsl.simulation.folder import MANIFEST, open_results
+from stressdsl.report.views.simulation.study import (
+    headline,
+    plan_of_results,
+    provenance,
+    results_view,
+    runs_in_detail,
+)
 from stressdsl.simulation.results import Results, Run
+from stressdsl.simulation.storage.folder import MANIFEST, open_results
 
 PAGE, PLOT_FOLDER = "report.html", "plots"
 FORMATS = ("svg", "pdf", "png")
@@ -40,7 +45,6 @@ def page(
     return document(title, *summary, render(sections, draw))
 
 
-@checked
 def write_report(
     results: Results,
     folder: str | Path,
@@ -104,5 +108,4 @@ def _refuse_if_taken(results: Results, folder: Path) -> None:
             raise StressError(f"`{folder}` holds other results", hint=hint)
         return
     for name in (PAGE, PLOT_FOLDER):
-        if (folder / name).exists():
-            raise StressError(f"`{folder / name}` already exists", hint=hint)
+        refuse_to_replace(folder / name, hint)

@@ -9,21 +9,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from stressdsl.analysis.tableau import TableauRow, WordTableau
-from stressdsl.errors import StressError, printable
-from stressdsl.formats import html_tableaux, latex_tableaux
-from stressdsl.formats.typeset import Layout
+from stressdsl.analysis.tableau import WordTableau
+from stressdsl.errors import StressError
 from stressdsl.formats.words.inventory import vowel_letters
-from stressdsl.language.arguments import checked
 from stressdsl.prosody.notation import with_accents
-from stressdsl.prosody.tags import shape_of
+from stressdsl.prosody.tableaux import TableauRow
 from stressdsl.report.views.tableaux import Notation
+from stressdsl.typesetting import html as html_tableaux
+from stressdsl.typesetting import latex as latex_tableaux
+from stressdsl.typesetting.layout import FOR_PAPER, Layout, lay_out
 
 WRITERS = {"latex": latex_tableaux.for_paper, "html": html_tableaux.for_paper}
 MOST_ROWS, MOST_STARS = 36, 6
 
 
-@checked
 def typeset(
     tableau: WordTableau,
     format: str = "latex",
@@ -46,7 +45,7 @@ def typeset(
 def notation_of(tableau: WordTableau, accents: bool, syllables: str | None) -> Notation:
     if syllables is None:
         return with_accents if accents and tableau.has_syllables else str
-    parts, length = syllables.split("."), len(shape_of(tableau.word))
+    parts, length = syllables.split("."), tableau.length
     if not tableau.has_syllables:
         raise StressError("listed candidates have no syllables to spell")
     if len(parts) != length or not all(parts):
@@ -65,40 +64,31 @@ def _stressed(syllable: str, stress: str) -> str:
     """With an accent on its first vowel, or else on its first letter."""
     letters = unicodedata.normalize("NFD", syllable)
     end = 1 + next((place for place, letter in enumerate(letters) if letter.lower() in vowel_letters()), 0)
-    while letters[end:] and unicodedata.combining(letters[end]):
+    while len(letters) > end and unicodedata.combining(letters[end]):
         end += 1
     return unicodedata.normalize("NFC", with_accents(stress, [letters[:end]]) + letters[end:])
 
 
 def paper_layout(tableau: WordTableau, comparative: bool, accents: bool, syllables: str | None) -> Layout:
-    notation, grammar, order = notation_of(tableau, accents, syllables), tableau.grammar, tableau.columns
-    header = [f"/{syllables}/" if syllables else tableau.word, *(tableau.constraints[one] for one in order)]
-    weights = (
-        None if tableau.weights is None else ["weight", *(f"{tableau.weights[one]:z.3g}" for one in order)]
-    )
-    levels = _levels(tableau) if grammar and grammar.ranked else []
-    rows = list(tableau.rows)
-    shaded: list[int] = []
+    """With stars and shading under a ranking, or with W and L if it is `comparative`."""
+    levels = _levels(tableau) if tableau.grammar and tableau.grammar.ranked else []
+    rows, marks, shaded = list(tableau.rows), None, list[int]()
     if comparative:
-        rows, cells = _compared(tableau)
+        rows, marks = _compared(tableau)
     elif levels:
-        cells, shaded = _marked(tableau, levels)
-    else:
-        cells = [[f"{row.violations[one]:g}" if row.violations[one] else "" for one in order] for row in rows]
-    if weights:
-        header, weights = [*header, "H", "p"], [*weights, "", ""]
-        for row, own in zip(rows, cells, strict=True):
-            own += [f"{row.harmony:z.2f}".replace("-", "−"), f"{row.probability:.3f}"]
-    return Layout(
-        list(map(printable, header)),
-        weights,
-        [[printable(notation(row.parse)), *own] for row, own in zip(rows, cells, strict=True)],
-        [row.wins for row in rows],
-        name_columns=1,
-        constraints=range(1, 1 + len(order)),
-        unranked={1 + place for place in range(1, len(levels)) if levels[place] == levels[place - 1]},
-        shaded_from=shaded,
+        marks, shaded = _marked(tableau, levels)
+    layout = lay_out(
+        f"/{syllables}/" if syllables else tableau.word,
+        tableau.constraints,
+        rows,
+        tableau.weights,
+        FOR_PAPER,
+        order=tableau.columns,
+        notation=notation_of(tableau, accents, syllables),
+        marks=marks,
     )
+    unranked = {1 + place for place in range(1, len(levels)) if levels[place] == levels[place - 1]}
+    return replace(layout, unranked=unranked, shaded_from=shaded)
 
 
 def _levels(tableau: WordTableau) -> list[int]:

@@ -6,8 +6,8 @@ import math
 from collections.abc import Mapping, Sequence
 
 from stressdsl.estimates import Estimate
-from stressdsl.language.model import Model, Params
-from stressdsl.language.writing import quote_name
+from stressdsl.model import Model, Params
+from stressdsl.model.spelling import quote_name
 from stressdsl.report.document import Stacked
 
 

@@ -12,32 +12,34 @@ from stressdsl.engine.settings import Chains, NoTeacher, RandomTeacher, Teacher,
 from stressdsl.engine.setup import Setup, prepare
 from stressdsl.engine.splitting import Ladder
 from stressdsl.engine.streams import digest
-from stressdsl.language.model import DEFAULT_TRIALS, AnyTeacher, Grammar, Model, Nobody, Pattern, RandomForms
+from stressdsl.model import DEFAULT_TRIALS, AnyTeacher, Grammar, Model, Nobody, Pattern, RandomForms
 from stressdsl.progress import Task
-from stressdsl.prosody.spaces import StressSpace
-from stressdsl.prosody.tags import shape_of
-from stressdsl.simulation.rare import RareTally
+from stressdsl.simulation.prediction.rare import RareTally
+from stressdsl.simulation.prediction.transitions import TransitionCounts
 from stressdsl.simulation.tallies import Tally, TrialTally
-from stressdsl.simulation.transitions import TransitionCounts
 
 
 def setup_of(model: Model) -> Setup:
+    """The model as the arrays that the engine's learners work on."""
     space = model.space
-    types = space.types if isinstance(space, StressSpace) else {}
+    letters = {letter: number for number, letter in enumerate(space.types)}
     return prepare(
         space.lattices,
         model.frequencies,
         model.learner,
         [model.encoded(pattern) for pattern in model.patterns],
         schedule=model.schedule.factors(model.learner.data) if model.schedule else None,
-        mishearings=[rule.compile(types) for rule in model.mishearings],
-        letters=[list(map(list(types).index, shape_of(word))) for word in model.words if model.mishearings],
+        mishearings=[rule.compile(space.types) for rule in model.mishearings],
+        letters=[
+            [letters[one.letter] for one in word.syllables] for word in space.inputs if model.mishearings
+        ],
         random_teachers=RandomForms() in model.teachers,
         by_tokens=model.plan.nearest == "tokens",
     )
 
 
 def teacher_of(model: Model, teacher: AnyTeacher) -> Teacher:
+    """A teacher as the engine takes it."""
     if isinstance(teacher, Pattern):
         return model.encoded(teacher)
     if isinstance(teacher, Nobody):
@@ -49,14 +51,18 @@ FIRST_CHAINS = 200  # for each teacher, if a prediction is to come from chains a
 
 
 def first_trials(model: Model) -> int:
+    """How many learners each teacher has, before any are added for precision."""
     return model.plan.trials or max(1, min(DEFAULT_TRIALS, model.plan.budget // len(model.teachers)))
 
 
 def first_chains(model: Model) -> int:
+    """How many chains each teacher starts, before any are added for precision."""
     return model.plan.chains or (FIRST_CHAINS if model.plan.predict == "chains" else 0)
 
 
 class Experiment:
+    """The learners of one model, run in batches and tallied."""
+
     def __init__(self, model: Model, seed: int, runner: Runner, task: Task):
         self._model, self.seed, self.runner, self.task = model, seed, runner, task
         self.setup = setup_of(model)

@@ -10,9 +10,8 @@ import numpy as np
 from stressdsl.engine.flattening import Flattened
 from stressdsl.engine.kernels.layout import TIED
 from stressdsl.estimates import Estimate, shares
-from stressdsl.language.library import library_matcher
-from stressdsl.language.model import Model, Pattern
-from stressdsl.prosody.spaces import StressSpace
+from stressdsl.model import Model, Pattern
+from stressdsl.model.catalogue import Catalogue, matcher
 from stressdsl.simulation.results import Outcome
 from stressdsl.simulation.tallies import Tally
 
@@ -21,7 +20,7 @@ MOST_FORMS = 200_000  # reported for one run
 
 
 def outcomes_of(
-    tallies: Mapping[str, Tally], model: Model, flat: Flattened, population: int = 1
+    tallies: Mapping[str, Tally], model: Model, flat: Flattened, catalogue: Catalogue, population: int = 1
 ) -> dict[str, list[Outcome]]:
     """An agent of a population counts for its fraction of a chain."""
     room = max(1, min(MOST_REPORTED, MOST_FORMS // (len(tallies) * len(model.words))))
@@ -31,7 +30,8 @@ def outcomes_of(
             patterns.setdefault(tuple(next(iter(forms), "") for forms in one.forms.values()), one.name)
     counted = {name for one in model.plan.observed if one.count for name in one.patterns}
 
-    matcher = library_matcher(model.space) if isinstance(model.space, StressSpace) else lambda forms: []
+    space = model.space
+    known = matcher(catalogue, space.with_syllables()) if space.has_syllables else lambda forms: []
 
     @cache
     def described(labels: bytes) -> tuple[dict[str, str], str | None, list[str]]:
@@ -43,7 +43,7 @@ def outcomes_of(
         name = patterns.get(tuple(forms.values()))
         if name in counted:
             return forms, name, ["observed"]
-        matches = matcher(forms)
+        matches = known(forms)
         sources = dict.fromkeys(source for match in matches for source in match.sources)
         return forms, name or (matches[0].name if matches else None), list(sources)
 

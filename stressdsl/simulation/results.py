@@ -14,8 +14,8 @@ from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
 from stressdsl.estimates import Estimate, Share
 from stressdsl.result import Record, Result, Tables, plain, run_columns
-from stressdsl.simulation.tables import TABLES
-from stressdsl.simulation.transitions import TransitionCounts
+from stressdsl.simulation.prediction.transitions import TransitionCounts
+from stressdsl.simulation.storage.tables import TABLES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Curves:
+    """Learning curves: the error after each number of data."""
+
     data: list[int]  # seen at each point, from 0
     learners: int  # of each teacher, at most
     error: dict[str, list[Estimate]]
@@ -30,6 +32,8 @@ class Curves:
 
 @dataclass(frozen=True)
 class ErrorDifference:
+    """How much better one pattern is learned than another."""
+
     first: str
     second: str
     difference: Estimate  # in error: below 0 if the first is learned better
@@ -37,6 +41,8 @@ class ErrorDifference:
 
 @dataclass(frozen=True)
 class Criterion:
+    """How many learners reach the criterion of learning, and how soon."""
+
     reached: Share
     data: Estimate | None = None  # the median, if over half the learners get there
 
@@ -53,6 +59,8 @@ class Trajectories:
 
 @dataclass(frozen=True)
 class ChainHistory:
+    """What became of each teacher's pattern along chains of learners."""
+
     count: int  # chains for each teacher
     shares: dict[str, dict[str, list[float]]]  # by teacher and pattern, for generations 1, 2...
     unlisted: dict[str, list[float]]
@@ -81,6 +89,8 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Doubt:
+    """A reason not to trust a prediction."""
+
     kind: Literal["chains", "nearest", "unlisted", "no_change", "saturated", "misfit"]
     text: str
 
@@ -111,6 +121,8 @@ class Sensitivity:
 
 @dataclass(frozen=True)
 class Prediction:
+    """The predicted counts of languages, at the generation that fits the observed counts best."""
+
     status: Literal["determined", "undetermined"]
     generations: Estimate
     sse: float
@@ -136,6 +148,8 @@ class Prediction:
 
 
 class Plotted(Result):
+    """A result that can draw itself."""
+
     def plot(self, kind: str = "errors", **options: Any) -> Figure:
         """The figure that the function of this name in `stressdsl.report.plots` draws."""
         from stressdsl.report import notebook
@@ -209,6 +223,8 @@ class Run(Plotted):
 
 @dataclass(frozen=True)
 class Results(Plotted):
+    """All that a simulation found, for each run of the study."""
+
     name: str
     description: str
     seed: int

@@ -19,9 +19,9 @@ from stressdsl.analysis.representability import is_learnable
 from stressdsl.array_types import Floats
 from stressdsl.engine.settings import Chains
 from stressdsl.errors import StressError
-from stressdsl.language.model import Model, Pattern, Study
+from stressdsl.model import Model, Pattern, Study
+from stressdsl.model.catalogue import Catalogue
 from stressdsl.progress import Progress, Task
-from stressdsl.prosody.spaces import ListedSpace
 from stressdsl.simulation.results import Results, Run
 from stressdsl.stopping import check_stop, watch
 from stressdsl.version import __version__
@@ -73,6 +73,9 @@ def ready_to_run(study: Study, trials: int | None = None, data: int | None = Non
                 hint=_other_command(study)
                 or "Declare a `constraint`, or choose a library's with `use` and `con`.",
             )
+        for pattern in model.patterns:
+            if pattern.outside_gen:
+                raise StressError(pattern.outside_gen.errors)
         plan = replace(model.plan, trials=trials or model.plan.trials)
         learner = model.learner if data is None else replace(model.learner, data=data)
         models.append(_without_test_items(replace(model, plan=plan, learner=learner)))
@@ -83,8 +86,9 @@ def _other_command(study: Study) -> str | None:
     """For a file that is not meant to be simulated: the command that its opening comment gives."""
     if named := re.search(r"stressdsl (?!simulate)\w+ .*", study.description):
         return f"This file needs no learners. Run: {named[0]}"
-    has_claims = study.statements("claim")
-    return "This file needs no learners. `stressdsl reproduce` checks its claims." if has_claims else None
+    return (
+        "This file needs no learners. `stressdsl reproduce` checks its claims." if study.has_claims else None
+    )
 
 
 def sweeps_seed(study: Study) -> bool:
@@ -96,10 +100,9 @@ def _without_test_items(model: Model) -> Model:
     kept = [
         number for number, word in enumerate(model.words) if all(pattern.forms[word] for pattern in taught)
     ]
-    if len(kept) == len(model.words) or not isinstance(model.space, ListedSpace):
+    if len(kept) == len(model.words):
         return model
-    listing = model.space.listing
-    space = ListedSpace(replace(listing, tableaux=tuple(listing.tableaux[number] for number in kept)))
+    space = model.space.with_words([model.space.inputs[number] for number in kept])
     narrowed = {
         one.name: replace(one, forms={word: one.forms[word] for word in space.words}) for one in taught
     }
@@ -120,18 +123,20 @@ def run_study(
     executor: Executor | None = None,
     store: Store | None = None,
     progress: Progress | None = None,
+    catalogue: Catalogue = (),
     brief: bool = False,
     experiments: list[Experiment | None] | None = None,
 ) -> tuple[Results, list[Finished]]:
     """Runs a study that is `ready_to_run`. With an executor, `jobs` is how many workers it has.
 
-    `brief` leaves out outcomes, checks and representability. `experiments` has an entry for each run: one
-    that is given gains learners instead of starting anew, and the others are filled in.
+    The `catalogue` names the learners' outcomes. `brief` leaves out outcomes, checks and representability.
+    `experiments` has an entry for each run: one that is given gains learners instead of starting anew, and
+    the others are filled in.
     """
     from stressdsl.engine.batches import learners_in
     from stressdsl.engine.runner import noticing_compilation
-    from stressdsl.simulation.best_runs import compared, resampled_errors
     from stressdsl.simulation.experiment import Experiment, first_chains, first_trials
+    from stressdsl.simulation.prediction.best_runs import compared, resampled_errors
     from stressdsl.simulation.summary import summarise
 
     task, verdicts = Task(progress, "Learning"), _Verdicts()
@@ -152,9 +157,9 @@ def run_study(
         for number in group:
             model = study.runs[number]
             experiment.run_planned(model)
-            run = summarise(experiment, model, {} if brief else verdicts.of(model), brief)
+            run = summarise(experiment, model, {} if brief else verdicts.of(model), catalogue, brief)
             runs[number] = run, experiment.finished
-            if run.prediction and study.runs[1:] and not brief:
+            if run.prediction and len(study.runs) > 1 and not brief:
                 errors[number] = resampled_errors(experiment, model, seed)
             if experiments:
                 experiments[number] = experiment

@@ -5,20 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from stressdsl.language.model import DEFAULT_TRIALS, Model, Study
-from stressdsl.language.readings import own_readings, read_under, standard_readings
+from stressdsl.model import DEFAULT_TRIALS, Model, Study
 from stressdsl.simulation.results import Results, Run, Sensitivity
-
-
-def changed_studies(study: Study) -> list[tuple[str, Study]]:
-    """Under the library's readings and then the file's own. One that would end a sweep is passed over."""
-    own = [(reading.name, read_under(study, reading.settings)) for reading in own_readings(study)]
-    swept = [run.params for run in study.runs]
-    return [
-        (name, one)
-        for name, one in [*standard_readings(study), *own]
-        if [run.params for run in one.runs] == swept
-    ]
 
 
 def with_sensitivity(

@@ -9,15 +9,17 @@ from itertools import count
 import numpy as np
 
 from stressdsl import limits
-from stressdsl.analysis.tableau import TableauRow, tableau
+from stressdsl.analysis.tableau import tableau
 from stressdsl.engine.reference import ListedCandidates, ReferenceLearner
 from stressdsl.errors import StressError
-from stressdsl.language.model import Model, Pattern
-from stressdsl.prosody.spaces import StressSpace
+from stressdsl.model import Model, Pattern
+from stressdsl.prosody.tableaux import TableauRow
 
 
 @dataclass(frozen=True)
 class LearningStep:
+    """One datum, and what the learner did on hearing it."""
+
     number: int  # counted from 1
     word: str
     said: str
@@ -52,14 +54,13 @@ class Stepper:
             raise StressError(f"`{teacher.name}` gives no form to any word that is heard")
         learner = ReferenceLearner(model.learner, random, weights)
         paces = model.schedule.factors(model.learner.data) if model.schedule else np.ones(1)
-        types = model.space.types if isinstance(model.space, StressSpace) else {}
         for time in count(seen):
             word = model.words[random.choice(len(chances), p=chances / chances.sum())]
             forms = teacher.forms[word]
             said = heard = list(forms)[random.choice(len(forms), p=list(forms.values()))]
             rows, listing = self._candidates(word)
             for rule in model.mishearings:
-                place = rule.site(types, word, heard)
+                place = rule.site(model.space.word(word), heard)
                 if place is not None and random.random() < rule.probability:
                     heard = learner.mishear(listing, heard, place, rule.action)
             step = learner.hear(listing, heard, paces[min(time, len(paces) - 1)])
@@ -76,7 +77,7 @@ class Stepper:
                     f"{limits.TABLEAU_ROWS:,}",
                     hint="Use shorter words, or `simulate`, which lists none.",
                 )
-            rows = tableau(self.model, word).rows
+            rows = tableau(self.model, space.word(word)).rows
             violations = np.array([row.violations for row in rows], dtype=float)
             self._listed[word] = rows, ListedCandidates(violations, [row.overt for row in rows])
         return self._listed[word]

@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 from stressdsl import limits
 from stressdsl.engine.batches import curve_points
 from stressdsl.estimates import Estimate, Share, median, shares, whole_if_near
-from stressdsl.language.model import Model
-from stressdsl.language.printing import settings_summary
-from stressdsl.simulation import iterated
-from stressdsl.simulation.adaptive import first_shares, predict
-from stressdsl.simulation.checks import checked_prediction
+from stressdsl.model import Model
+from stressdsl.model.catalogue import Catalogue
+from stressdsl.model.printing import settings_summary
 from stressdsl.simulation.experiment import Experiment
 from stressdsl.simulation.outcomes import outcomes_of
+from stressdsl.simulation.prediction import iterated
+from stressdsl.simulation.prediction.adaptive import first_shares, predict
+from stressdsl.simulation.prediction.checks import checked_prediction
 from stressdsl.simulation.results import ChainHistory, Criterion, Curves, ErrorDifference, Prediction, Run
 from stressdsl.simulation.tallies import Tally, TrialTally
 
@@ -23,7 +24,11 @@ T = TypeVar("T")
 
 
 def summarise(
-    experiment: Experiment, model: Model, representable: dict[str, bool | None], brief: bool = False
+    experiment: Experiment,
+    model: Model,
+    representable: dict[str, bool | None],
+    catalogue: Catalogue,
+    brief: bool,
 ) -> Run:
     """The results of a run. `model` is the experiment's own, or one that shares its learners.
 
@@ -62,7 +67,7 @@ def summarise(
         ],
         prediction=prediction,
         word_accuracy={name: _named(model.words, t.word_accuracy.means(0, 1)) for name, t in tallies.items()},
-        outcomes=None if brief else outcomes_of(tallies, model, experiment.setup.flat),
+        outcomes=None if brief else outcomes_of(tallies, model, experiment.setup.flat, catalogue),
     )
     if model.learner.criterion:
         run = replace(run, criterion={name: _criterion(t, model.learner.data) for name, t in tallies.items()})
@@ -78,7 +83,9 @@ def summarise(
     if model.plan.has_chains:
         run = _with_chains(experiment, run, worst)
     if model.plan.has_chains and not brief:
-        reached = outcomes_of(experiment.chains, model, experiment.setup.flat, model.plan.lineage.population)
+        reached = outcomes_of(
+            experiment.chains, model, experiment.setup.flat, catalogue, model.plan.lineage.population
+        )
         run = replace(run, chain_outcomes=reached)
     if prediction and not brief:
         run = replace(run, prediction=checked_prediction(experiment, model, run))

@@ -9,9 +9,10 @@ import pytest
 
 import stressdsl
 from stressdsl import StressError, loads
+from stressdsl.api.simulating import read_model
 from stressdsl.engine.reference import ListedCandidates, ReferenceLearner
 from stressdsl.formats.tableau_files import read_tableaux, write_tableaux
-from stressdsl.simulation.folder import ResultFolder
+from stressdsl.simulation.storage.folder import ResultFolder
 
 ONE_WORD = "constraints A, B, C\ntableau x { y: {A: 1}, z: {B: 1} }\npattern P { forms { x: y } }\n"
 GRAMMAR = """"ooTextFile" "OTGrammar 2" <OptimalityTheory> 0
@@ -86,8 +87,8 @@ def test_a_file_s_ranking_does_not_change_which_folder_is_its_own(tmp_path):
         (tmp_path / name).write_text(text if name == "ranked" else re.sub(r"104|97\.5|90", "0", text))
     plain, ranked = (loads(f'tableaux "{name}"', folder=tmp_path) for name in ("plain", "ranked"))
     assert (len(plain.model.grammars), len(ranked.model.grammars)) == (0, 1)
-    ResultFolder(tmp_path / "out", plain, 7)
-    assert ResultFolder(tmp_path / "out", ranked, None).seed == 7
+    ResultFolder(tmp_path / "out", plain, 7, read_model)
+    assert ResultFolder(tmp_path / "out", ranked, None, read_model).seed == 7
 
 
 def test_a_learner_cannot_start_from_a_negative_weight(tmp_path):

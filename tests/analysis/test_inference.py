@@ -93,7 +93,9 @@ def test_with_hidden_feet_the_information_is_the_hessian_and_intervals_cover():
 @pytest.mark.parametrize("heard", ["all", "primary"])
 def test_predicted_forms_sum_over_their_parses(heard):
     model = stressdsl.loads(FEET, {"stresses": "1..", "heard": heard}).model
-    found = form_probabilities(model.space.of_word("LHLLH"), 0, np.array([1.0, 0.5, 2.0]))
+    found = form_probabilities(
+        model.space.of_word(model.space.read_word("LHLLH")), 0, np.array([1.0, 0.5, 2.0])
+    )
     assert found == pytest.approx(dict(overt_shares(model, "LHLLH", "Trochee=1, Right=0.5, WSP=2")))
     assert list(found.values()) == sorted(found.values(), reverse=True)
 
@@ -227,5 +229,5 @@ def test_the_files_of_a_fit(lexicon):
     assert "'=<b>50%" in (out / "weights.csv").read_text("utf-8")
     assert "observed against" not in (out / "fit.svg").read_text("utf-8")
     assert overt_shares(out / "fitted.stress", "LL[pos=V]", "Fitted")["01"] == pytest.approx(0.75, abs=1e-4)
-    with pytest.raises(StressError, match="is not empty"):
+    with pytest.raises(StressError, match="is not an empty folder"):
         stressdsl.write_fits(fits, out)

@@ -7,7 +7,7 @@ import pytest
 
 import stressdsl
 from stressdsl import limits
-from stressdsl.analysis.typology import bit_sets
+from stressdsl.analysis.optimality import bit_sets
 from tests.exact_models import COUNTING, FEET, candidates, listed_text, separable
 
 SMALL_FEET = f"""{FEET}
@@ -172,3 +172,14 @@ def test_compiled_and_interpreted_code_give_the_same_conditions_and_counts(monke
         found.append(stressdsl.typology(study, "ot").languages)
     assert found[0] == found[1]
     assert sum(language.analyses[0].ranking_count for language in found[1]) == math.factorial(28)
+
+
+def test_a_typology_s_languages_are_selected_by_a_property():
+    study = stressdsl.loads("use gordon\ngen { feet = none }\ncon gordon\nwords { syllables = 2..7 }")
+    medial = "*[any{2} primary any{2}]"
+    whole, near, far = (
+        [one.forms for one in stressdsl.typology(study, **options).languages]
+        for options in ({}, {"obeying": medial}, {"violating": medial})
+    )
+    assert near == [forms for forms in whole if all("1" not in form[2:-2] for (form,) in forms.values())]
+    assert far == [forms for forms in whole if forms not in near] != []

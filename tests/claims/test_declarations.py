@@ -6,7 +6,7 @@ import pytest
 import stressdsl
 from stressdsl.claims.declarations import declarations_of
 from stressdsl.claims.measures import MEASURES
-from stressdsl.language.settings import SETTINGS
+from stressdsl.model.settings import SETTINGS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "claims.md").read_text(encoding="utf-8")
 MODEL = "pattern Final { primary 1 from right }\nparam p = 0\nparam loop = loop + 1\n"

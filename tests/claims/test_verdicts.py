@@ -3,8 +3,7 @@ import math
 import pytest
 
 import stressdsl
-from stressdsl import StressError
-from stressdsl.claims.replication import reproduce
+from stressdsl import StressError, reproduce
 
 # With no data a learner keeps its weights, so every quantity here has a closed form.
 TOY = """
@@ -201,3 +200,12 @@ def test_a_mistake_found_while_measuring_has_its_place(check, claim, blamed, mes
         check(TOY, claim)
     span = raised.value.diagnostics[0].span
     assert (span.text, span.source.name.endswith("study.stress")) == (blamed, True)
+
+
+def test_a_claim_that_needs_a_file_that_is_not_given_cannot_be_checked(tmp_path):
+    findings = stressdsl.reproduce("softstress").findings
+    assert {one.judgement.reason for one in findings} == {
+        "it needs data that are not bundled: give --file winners=PATH"
+    }
+    with pytest.raises(StressError, match="needs the file `winners`"):
+        stressdsl.load("softstress", {"patterns": "Sensitive"})

@@ -37,7 +37,7 @@ def study(tmp_path):
 
 
 def assert_resumes_as_if_unbroken(study, folder, monkeypatch):
-    from stressdsl.simulation.folder import ResultFolder
+    from stressdsl.simulation.storage.folder import ResultFolder
 
     kept = {path.stem for path in folder.glob("batches/*.npz")}
     save, computed = ResultFolder.save, []

@@ -20,7 +20,7 @@ study { trials = 10 }
 @pytest.fixture
 def simulate(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("stressdsl.cli.report.write_report", lambda *given, **options: "page")
+    monkeypatch.setattr("stressdsl.commands.report.write_report", lambda *given, **options: "page")
 
     def run(more, *options):
         Path("f.stress").write_text(BASE + more, encoding="utf-8")

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from stressdsl.api.workspace.vocabulary import vocabulary
 from stressdsl.bundled import bundled
 from stressdsl.editor import glossary
 from stressdsl.editor.completion import complete
 from stressdsl.editor.hover import hover
-from stressdsl.editor.vocabulary import vocabulary
-from stressdsl.language.tokens import KEYWORDS, STATEMENT_KEYWORDS
+from stressdsl.language.syntax.tokens import KEYWORDS, STATEMENT_KEYWORDS
 from stressdsl.prosody.syllables import BUILT_IN_CLASSES
 
 TEXT = """\

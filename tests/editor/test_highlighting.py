@@ -6,8 +6,8 @@ from pygments.token import Comment, Keyword, Name, Number, String, Text
 
 from stressdsl.bundled import bundled
 from stressdsl.editor.highlighting import StressLexer
-from stressdsl.language.syntax import build_parser
-from stressdsl.language.tokens import KEYWORDS, STATEMENT_KEYWORDS
+from stressdsl.language.syntax.parser import build_parser
+from stressdsl.language.syntax.tokens import KEYWORDS, STATEMENT_KEYWORDS
 
 
 def test_the_keywords_are_the_parsers():

@@ -5,7 +5,7 @@ import random
 import numba
 import pytest
 
-from stressdsl.analysis.typology import bit_sets
+from stressdsl.analysis.optimality import bit_sets
 from stressdsl.engine.kernels.caching import cached_njit
 from stressdsl.engine.kernels.compiling import entry, source_digest
 

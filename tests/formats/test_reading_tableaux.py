@@ -3,8 +3,9 @@ import math
 import pytest
 
 from stressdsl.errors import StressError
-from stressdsl.formats import tableau_rows, text_file
 from stressdsl.formats.tableau_files import read_tableaux
+from stressdsl.formats.tableaux import rows as tableau_rows
+from stressdsl.formats.tables import table_file
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux
 
 DEVOICING = Tableaux(
@@ -233,8 +234,8 @@ def test_files_that_are_not_tableaux(read, tmp_path):
 @pytest.mark.parametrize(
     ("module", "limit"),
     [
-        (text_file, "MAX_BYTES"),
-        (text_file, "MAX_LINES"),
+        (table_file, "MAX_BYTES"),
+        (table_file, "MAX_LINES"),
         (tableau_rows, "MAX_CONSTRAINTS"),
         (tableau_rows, "MAX_VIOLATION_CELLS"),
     ],

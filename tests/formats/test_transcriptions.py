@@ -6,9 +6,9 @@ import pytest
 
 from stressdsl import StressError, loads
 from stressdsl.formats.word_table import read_word_table
-from stressdsl.formats.words.inventory import ALPHABETS, alphabet
+from stressdsl.formats.words.inventory import alphabet
 from stressdsl.formats.words.tokens import ipa_tokens
-from stressdsl.prosody.phones import Phonotactics
+from stressdsl.prosody.phones import ALPHABETS, Phonotactics
 
 ANY_WEIGHT = "heavy = {long, diphthong, closed}; "
 

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from stressdsl import StressError
-from stressdsl.formats.table_file import open_table
 from stressdsl.formats.tableau_files import read_tableaux
+from stressdsl.formats.tables.table_file import open_table
 from stressdsl.formats.word_table import read_word_table
 
 HEADER = ["Input", "Output", "Frequency", "Onset", "Max"]

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from stressdsl.api import load, loads
+from stressdsl.api.loading import load, loads
 from stressdsl.bundled import bundled
 from stressdsl.prosody.notation import read_parse
 
@@ -90,7 +90,7 @@ TABLEAUX = {
 
 def violations(library, word, parse):
     space = load(LIBRARY[library]).model.space
-    syllables = space.syllables(word, read_parse(parse))
+    syllables = space.syllables(space.read_word(word), read_parse(parse))
     return {constraint.name: constraint.violations(syllables) for constraint in space.constraints}
 
 

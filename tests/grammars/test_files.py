@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from stressdsl.api import load
+from stressdsl.api.loading import load
 from stressdsl.bundled import bundled
 
 LIBRARY = bundled("grammars")

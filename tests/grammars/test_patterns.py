@@ -2,7 +2,7 @@
 
 import pytest
 
-from stressdsl.api import load, loads
+from stressdsl.api.loading import load, loads
 from stressdsl.bundled import bundled
 
 LIBRARY = bundled("grammars")  # by path, since an example may have the same name

@@ -6,8 +6,8 @@ import pytest
 
 import stressdsl
 from stressdsl.bundled import bundled
-from stressdsl.language.syntax import build_parser
-from stressdsl.language.tokens import KEYWORDS
+from stressdsl.language.syntax.parser import build_parser
+from stressdsl.language.syntax.tokens import KEYWORDS
 
 CLEAN = """// A title
 words { syllables = 2..4; heavy = 0..1; frequency = 2^-n }

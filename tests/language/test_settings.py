@@ -4,7 +4,7 @@ import pytest
 
 import stressdsl
 from stressdsl.editor.completion import complete
-from stressdsl.language.settings import BLOCKS, SETTINGS, written_block
+from stressdsl.model.settings import BLOCKS, SETTINGS, written_block
 
 BASE = "constraint Left = align primary left\npattern P { primary 1 from left }\n"
 ROWS = [(block, setting) for block in BLOCKS for setting in SETTINGS[block].values()]
@@ -41,7 +41,7 @@ def test_the_stated_default_is_the_real_one(block, setting):
 
 @rows(lambda block, setting: block != "words")
 def test_each_value_is_stored_printed_and_read_back(block, setting):
-    words = [word for word in setting.syntax.words if not word.endswith(("normal", "uniform"))]
+    words = [word for word in setting.kind.words if not word.endswith(("normal", "uniform"))]
     values = words if words[1:] else [*words, OTHER_VALUES.get(setting.name, "7")]
     models = [model(block, setting.name, value) for value in values]
     assert len({str(one) for one in models}) == len(values)
@@ -53,7 +53,7 @@ def test_each_value_is_stored_printed_and_read_back(block, setting):
 @rows(lambda block, setting: True)
 def test_each_is_completed_and_documented(block, setting):
     assert setting.name in [one.text for one in complete(f"{block} {{ ", [])[1]]
-    assert set(setting.syntax.words) <= {one.text for one in complete(f"{block} {{ {setting.name} = ", [])[1]}
+    assert set(setting.kind.words) <= {one.text for one in complete(f"{block} {{ {setting.name} = ", [])[1]}
     manual = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
     assert f"| `{setting.name}` |" in manual
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import stressdsl
+from stressdsl.api.workspace.document import Document, removal
 from stressdsl.bundled import bundled
 from stressdsl.repl.command_table import FIRST_STEPS
-from stressdsl.repl.document import Document, removal
 from stressdsl.repl.entries import entries
 from stressdsl.repl.interpreter import Interpreter
 

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 import stressdsl
 from stressdsl.cli.main import cli
 from stressdsl.report.page import page
-from stressdsl.report.views.remarks import prediction_notes, rare_transitions
-from stressdsl.report.views.study import runs_in_detail
+from stressdsl.report.views.simulation.remarks import prediction_notes, rare_transitions
+from stressdsl.report.views.simulation.study import runs_in_detail
 from tests.report.simulated import FIXED, FULL, GRID, HOSTILE, HOSTILE_NAMES, SWEPT, simulated, with_status
 
 LONE = GRID + "pattern P { primary 1 from left }\nstudy { trials = 3 }"

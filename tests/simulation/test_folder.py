@@ -11,8 +11,10 @@ from click.testing import CliRunner
 
 import stressdsl
 from stressdsl import StressError, loads, open_results, simulate
+from stressdsl.api.simulating import read_model
 from stressdsl.cli.main import cli
-from stressdsl.simulation.folder import ResultFolder
+from stressdsl.model import spelling
+from stressdsl.simulation.storage.folder import ResultFolder
 
 STUDY = """words { syllables = 2..3 }; gen { stresses = 1; feet = none }
 constraint "=cmd()" = align primary left
@@ -94,7 +96,7 @@ def test_a_folder_of_anything_else_is_left_alone(tmp_path):
 
 def test_a_torn_batch_is_computed_again(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr("stressdsl.simulation.folder.write_tables", lambda *arguments: 1 / 0)
+        patch.setattr("stressdsl.simulation.storage.folder.write_tables", lambda *arguments: 1 / 0)
         simulate(loads(STUDY), seed=1, out=tmp_path)
     for size, batch in zip((0, 3, 500), tmp_path.glob("batches/*"), strict=False):
         batch.write_bytes(batch.read_bytes()[:size])
@@ -131,7 +133,10 @@ def test_what_a_file_manager_leaves_does_not_make_a_folder_foreign(tmp_path):
 
 
 def test_a_second_run_is_told_of_the_first(tmp_path):
-    with ResultFolder(tmp_path, loads(STUDY), 1).locked(), pytest.raises(StressError, match="another run"):
+    with (
+        ResultFolder(tmp_path, loads(STUDY), 1, read_model).locked(),
+        pytest.raises(StressError, match="another run"),
+    ):
         simulate(loads(STUDY), out=tmp_path)
     assert simulate(loads(STUDY), out=tmp_path).seed == 1
 
@@ -149,7 +154,7 @@ def test_a_file_system_without_locks_still_gets_its_results(tmp_path, monkeypatc
 
 def test_a_folder_that_another_version_began_is_finished_without_its_batches(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr("stressdsl.simulation.folder.write_tables", lambda *arguments: 1 / 0)
+        patch.setattr("stressdsl.simulation.storage.folder.write_tables", lambda *arguments: 1 / 0)
         simulate(loads(STUDY), seed=1, out=tmp_path)
     manifest = json.loads((tmp_path / "stressdsl.json").read_text())
     manifest["versions"]["stressdsl"] = "0.0.1"
@@ -160,7 +165,7 @@ def test_a_folder_that_another_version_began_is_finished_without_its_batches(tmp
 
 
 def test_damaged_tables_are_restored_or_named_and_edited_ones_are_kept(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr("stressdsl.cli.report.write_report", lambda results, folder, **options: folder)
+    monkeypatch.setattr("stressdsl.commands.report.write_report", lambda results, folder, **options: folder)
     before = contents(tmp_path)
     (tmp_path / "errors.csv").unlink()
     for name in ("weights.csv", "learners.csv"):
@@ -175,3 +180,13 @@ def test_damaged_tables_are_restored_or_named_and_edited_ones_are_kept(saved, tm
     after = contents(tmp_path)
     assert all(after[tmp_path / name] == before[tmp_path / name] for name in ("errors.csv", "weights.csv"))
     assert after[tmp_path / "curves.csv"] == edited
+
+
+def test_a_folder_stays_its_file_s_when_a_name_becomes_a_keyword(tmp_path, monkeypatch):
+    text = STUDY.replace("Right", "Novel")
+    first = simulate(loads(text), seed=1, out=tmp_path)
+    monkeypatch.setattr(spelling, "KEYWORDS", spelling.KEYWORDS | {"novel"})
+    assert str(loads(text).model) != first.models[0]
+    assert simulate(loads(text), out=tmp_path) == first
+    with pytest.raises(StressError, match="another model"):
+        simulate(loads(text.replace("align primary right", "*[primary #]")), out=tmp_path)

@@ -5,13 +5,13 @@ import pytest
 
 import stressdsl
 from stressdsl.estimates import Estimate
-from stressdsl.language.model import Observation
-from stressdsl.simulation.adaptive import allocate, survey_of, variances
-from stressdsl.simulation.courses import MatrixCourse
-from stressdsl.simulation.iterated import after, stationary, trajectories
-from stressdsl.simulation.prediction import chance_of, fit_p, prediction_of, starting_shares
-from stressdsl.simulation.surveys import Survey
-from stressdsl.simulation.transitions import TransitionCounts
+from stressdsl.model import Observation
+from stressdsl.simulation.prediction.adaptive import allocate, survey_of, variances
+from stressdsl.simulation.prediction.courses import MatrixCourse
+from stressdsl.simulation.prediction.iterated import after, stationary, trajectories
+from stressdsl.simulation.prediction.shares import chance_of, fit_p, prediction_of, starting_shares
+from stressdsl.simulation.prediction.surveys import Survey
+from stressdsl.simulation.prediction.transitions import TransitionCounts
 
 # Staubs (2014), Table 1.2.
 TABLE = np.array([[0.9, 0.05, 0.05], [1 / 3, 1 / 3, 1 / 3], [0.1, 0.45, 0.45]])

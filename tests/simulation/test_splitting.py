@@ -7,7 +7,7 @@ from stressdsl.engine.batches import batches, run_batch
 from stressdsl.engine.settings import Start
 from stressdsl.engine.splitting import weights_from
 from stressdsl.simulation.experiment import setup_of
-from stressdsl.simulation.rare import RareTally
+from stressdsl.simulation.prediction.rare import RareTally
 
 COIN = """constraints A, B
 tableau x { a: {A: 1}, b: {B: 1} }

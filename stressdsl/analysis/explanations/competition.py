@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from stressdsl import limits
-from stressdsl.analysis.explanations.marks import overt_and_parse
-from stressdsl.analysis.tableau import TableauRow, chosen_row, tableau
+from stressdsl.analysis.tableau import chosen_row, tableau
 from stressdsl.errors import StressError
-from stressdsl.language.arguments import takes_model
-from stressdsl.language.model import GivenGrammar, Grammar, Model
 from stressdsl.lattice.paths import log_mass
-from stressdsl.prosody.patterns import Forms, WinnersOf
+from stressdsl.model import Grammar, Model
+from stressdsl.prosody.patterns.recipes import Forms, WinnersOf
 from stressdsl.prosody.spaces import Space
+from stressdsl.prosody.tableaux import TableauRow
+from stressdsl.prosody.word import Word
 from stressdsl.result import Result, Tables, attributes, plain
 
 TIES_KEPT = 4
@@ -76,11 +76,10 @@ class Winners(Result, dict[str, tuple[str, ...]]):
         return {"winners": lambda: ({"word": word, "form": form} for word in self for form in self[word])}
 
 
-@takes_model
-def winners(model: Model, grammar: GivenGrammar) -> Winners:
+def winners(model: Model, grammar: Grammar) -> Winners:
     """For each word, the overt forms of its most harmonic candidates: the first four, if more tie."""
-    best = WinnersOf(model.space, model.names.grammar(grammar).strata)
-    return Winners((word, tuple(islice(best.forms(word), TIES_KEPT))) for word in model.words)
+    best = WinnersOf(model.space, grammar.strata)
+    return Winners((word.name, tuple(islice(best.forms(word), TIES_KEPT))) for word in model.space.inputs)
 
 
 def agrees(best: tuple[str, ...], forms: Forms) -> bool:
@@ -95,16 +94,14 @@ def form_probability(space: Space, word: str, form: str, grammar: Grammar) -> fl
     return math.exp(own - log_mass(space.lattices, number, weights))
 
 
-@takes_model
-def why(model: Model, word: str, form: str, grammar: GivenGrammar) -> ComparativeTableau:
+def why(model: Model, word: Word, form: str, grammar: Grammar) -> ComparativeTableau:
     """Why the word does or does not get this form, which may also be a parse with its feet."""
-    chosen, space = model.names.grammar(grammar), model.space.of_word(word)
-    word = space.words[0]
-    overt, parse = overt_and_parse(space, form)
-    candidate = chosen_row(space, chosen, form)
-    probability = None if chosen.ranked else form_probability(space, word, overt, chosen)
+    space = model.space.of_word(word)
+    overt, parse = space.overt_and_parse(0, form)
+    candidate = chosen_row(space, grammar, form)
+    probability = None if grammar.ranked else form_probability(space, word.name, overt, grammar)
     for top in (100, limits.TABLEAU_ROWS):
-        for row in tableau(model, word, chosen, top=top).rows:
+        for row in tableau(model, word, grammar, top=top).rows:
             if row.parse != parse if parse else row.overt != overt:
-                return ComparativeTableau(word, model.constraints, chosen, candidate, row, probability)
+                return ComparativeTableau(word.name, model.constraints, grammar, candidate, row, probability)
     raise StressError(f"{form} has no rival among the candidates of {word}")

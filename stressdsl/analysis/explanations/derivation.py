@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from stressdsl.language.arguments import takes_model
-from stressdsl.language.model import Model, Pattern
-from stressdsl.prosody.patterns import Forms, Like, Recipe
-from stressdsl.prosody.tags import backwards
+from stressdsl.model import Pattern
+from stressdsl.prosody.patterns.recipes import Forms, Like, Recipe
+from stressdsl.prosody.word import Word
 from stressdsl.result import Result, Tables
 
 
 @dataclass(frozen=True)
 class Stage:
+    """A word's parses after one step of a pattern."""
+
     step: str  # as it is written in the pattern
     outcomes: Forms  # parses so far, with extrametrical syllables in angle brackets
     depth: int = 0  # how many `like` steps it is inside
@@ -21,6 +22,8 @@ class Stage:
 
 @dataclass(frozen=True)
 class Derivation(Result):
+    """How a pattern's steps give a word its stress."""
+
     pattern: str
     word: str
     stages: tuple[Stage, ...]
@@ -36,25 +39,22 @@ class Derivation(Result):
         }
 
 
-def applied(model: Model, recipe: Recipe, words: Iterable[str] | None = None) -> Pattern:
+def applied(recipe: Recipe, words: Iterable[Word]) -> Pattern:
     """The recipe's forms for these words, which need not be the model's. They are not checked against GEN."""
-    chosen = model.words if words is None else [model.space.of_word(word).words[0] for word in words]
-    return Pattern(recipe.name, {word: recipe.forms(word) for word in chosen}, recipe.span)
+    return Pattern(recipe.name, {word.name: recipe.forms(word) for word in words}, recipe.span)
 
 
-@takes_model
-def derive(model: Model, pattern: str, word: str) -> Derivation:
-    """Each step of the pattern that applies to the word, with what the word then looks like."""
-    recipe, word = model.names.recipe(pattern), model.space.of_word(word).words[0]
-    return Derivation(recipe.name, word, tuple(_stages(recipe, word, 0)), recipe.forms(word))
+def derive(recipe: Recipe, word: Word) -> Derivation:
+    """Each step that applies to the word, with what the word then looks like."""
+    return Derivation(recipe.name, word.name, tuple(_stages(recipe, word, 0)), recipe.forms(word))
 
 
-def _stages(recipe: Recipe, word: str, depth: int) -> Iterator[Stage]:
+def _stages(recipe: Recipe, word: Word, depth: int) -> Iterator[Stage]:
     for instruction, outcomes in recipe.derivation(word):
         action, step = instruction.action, " ".join(instruction.span.text.split())
         if isinstance(action, Like):
             yield from _stages(
-                action.recipe, backwards(word) if action.change == "mirror" else word, depth + 1
+                action.recipe, word.backwards() if action.change == "mirror" else word, depth + 1
             )
             step = f"{action.change or 'like'} {action.recipe.name}"
         shares: dict[str, float] = {}

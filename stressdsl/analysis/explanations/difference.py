@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from stressdsl.language.arguments import takes_model
-from stressdsl.language.model import Model
-from stressdsl.prosody.patterns import Forms
+from stressdsl.model import Model
+from stressdsl.prosody.patterns.recipes import Forms, Recipe
 from stressdsl.result import Result, Tables
 
 
 @dataclass(frozen=True)
 class Contrast:
+    """A word that two patterns stress differently."""
+
     word: str
     first: Forms
     second: Forms
@@ -20,6 +21,8 @@ class Contrast:
 
 @dataclass(frozen=True)
 class Difference(Result):
+    """The words that tell two patterns apart."""
+
     first: str
     second: str
     contrasts: tuple[Contrast, ...]  # the most often heard first
@@ -44,16 +47,14 @@ class Difference(Result):
         }
 
 
-@takes_model
-def diff(model: Model, first: str, second: str) -> Difference:
+def diff(model: Model, one: Recipe, other: Recipe) -> Difference:
     """The model's words that the patterns treat differently, with the share of data that tells them apart."""
-    one, other = model.names.recipe(first), model.names.recipe(second)
     total = sum(model.frequencies)
     contrasts = []
-    for word, frequency in zip(model.words, model.frequencies, strict=True):
+    for word, frequency in zip(model.space.inputs, model.frequencies, strict=True):
         ours, theirs = one.forms(word), other.forms(word)
         disagreement = 1 - sum(min(share, theirs.get(form, 0.0)) for form, share in ours.items())
         if ours != theirs and disagreement > 1e-12:
-            contrasts.append(Contrast(word, ours, theirs, disagreement * frequency / total))
+            contrasts.append(Contrast(word.name, ours, theirs, disagreement * frequency / total))
     contrasts.sort(key=lambda contrast: -contrast.share)
     return Difference(one.name, other.name, tuple(contrasts), len(model.words))

@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stressdsl.prosody.spaces import ListedSpace, Space, StressSpace
-
 if TYPE_CHECKING:
     from stressdsl.analysis.fitting.results import Fit
 
@@ -18,6 +16,8 @@ NO_LOSS = 1e-3  # a difference in log-likelihood that may be only where two clim
 
 @dataclass(frozen=True)
 class RatioTest:
+    """A likelihood-ratio test of the model against itself without some constraints."""
+
     dropped: tuple[str, ...]
     statistic: float  # twice the log-likelihood that is lost, each model at its maximum with no prior
     p: float
@@ -26,6 +26,8 @@ class RatioTest:
 
 @dataclass(frozen=True)
 class NestedTest:
+    """A likelihood-ratio test between two runs of a sweep, of which one contains the other."""
+
     pattern: str
     smaller: int  # runs, from 1
     larger: int
@@ -67,6 +69,7 @@ def _same_data(runs: Sequence[Mapping[str, Fit]]) -> Iterator[tuple[str, dict[in
 
 
 def standings(runs: Sequence[Mapping[str, Fit]]) -> Iterator[Standing]:
+    """How the runs that were fitted to the same data compare, by information criteria."""
     for name, fits in _same_data(runs):
         differences: dict[int, dict[str, float | None]] = {run: dict.fromkeys(CRITERIA) for run in fits}
         shares: dict[int, dict[str, float | None]] = {run: dict.fromkeys(CRITERIA) for run in fits}
@@ -85,7 +88,7 @@ def standings(runs: Sequence[Mapping[str, Fit]]) -> Iterator[Standing]:
 def nested_tests(runs: Sequence[Mapping[str, Fit]]) -> Iterator[NestedTest]:
     """Of each run against the largest ones that it contains."""
     for name, fits in _same_data(runs):
-        parts = {run: _parts(fit.model.space) for run, fit in fits.items()}
+        parts = {run: fit.model.space.comparable_parts() for run, fit in fits.items()}
         for larger, fit in fits.items():
             candidates, constraints = parts[larger]
             inside = [
@@ -116,14 +119,3 @@ def _keeps_within(smaller: Fit, larger: Fit) -> bool:
         return lower not in smaller.weights and not (larger.negative and higher in smaller.weights)
 
     return all(is_free(*pair) for pair in named(larger) - named(smaller))
-
-
-def _parts(space: Space) -> tuple[object, frozenset[object]]:
-    """Its candidates, and its constraints in full, since a name may mean another thing in another run."""
-    if isinstance(space, StressSpace):
-        return (space.gen, space.types), frozenset(space.constraints)
-    assert isinstance(space, ListedSpace)
-    rows = [(tableau.input, row) for tableau in space.listing.tableaux for row in tableau.candidates]
-    columns = zip(*(row.violations for _, row in rows), strict=True)
-    named = frozenset(zip(space.constraint_names, columns, strict=True))
-    return [(word, row.parse, row.overt) for word, row in rows], named

@@ -15,6 +15,8 @@ from stressdsl.lattice.trellis import Merged, Part, trellis_of
 
 
 class Datum(NamedTuple):
+    """An overt form of a word, and how often it was observed."""
+
     word: int
     form: Labels
     tokens: float

@@ -29,6 +29,8 @@ RELATED = "a related fit"
 
 @dataclass(frozen=True)
 class Optimum:
+    """Where the climb from one start ended."""
+
     weights: Floats
     objective: float  # the log-likelihood less any penalty
     start: str

@@ -20,7 +20,7 @@ from stressdsl.analysis.fitting.uncertainty import uncertainty
 from stressdsl.analysis.listing import has_proportions
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
-from stressdsl.language.model import Model, Pattern
+from stressdsl.model import Model, Pattern
 
 NEIGHBOURS = 40  # the runs of a sweep, most alike first, whose optima a run also starts from
 
@@ -67,7 +67,7 @@ class Problem:
             fits = [*self._whole_fits, *self._reduced.values()]
             gains = [
                 fit.improve_from(other.best.weights for other in fits if other is not fit)
-                for fit in (fits if fits[1:] else ())
+                for fit in (fits if len(fits) > 1 else ())
             ]
             improved = any(gains)
 

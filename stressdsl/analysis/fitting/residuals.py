@@ -6,11 +6,10 @@ import heapq
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from stressdsl.formats.word_table import WordRow
-from stressdsl.language.model import Model, Pattern
-from stressdsl.prosody.spaces import StressSpace
+from stressdsl.model import Model, Pattern
 
 EXAMPLES = 3
 
@@ -26,6 +25,8 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class FittedForm:
+    """A form's observed frequency, beside what the weights predict."""
+
     word: str
     form: str
     tokens: float
@@ -36,6 +37,8 @@ class FittedForm:
 
 @dataclass(frozen=True)
 class Misfit:
+    """How far the weights are from one word's observed forms."""
+
     word: str
     tokens: float
     deviance: float
@@ -48,19 +51,21 @@ class Misfit:
 
 def items_of(model: Model, pattern: Pattern, forms: Sequence[FittedForm]) -> list[Item]:
     """The spelled rows that the pattern was read from, with tokens that add up to those of its forms."""
-    if not (isinstance(model.space, StressSpace) and any(row.item for row in pattern.rows)):
+    if not pattern.items.names:
         return []
-    heard = model.space.gen.heard
-    by_form: dict[tuple[str, str], list[WordRow]] = {}
-    for row in pattern.rows:
-        by_form.setdefault((row.word, heard(row.form or "")), []).append(row)
+    heard = cache(model.space.with_syllables().gen.heard) if model.space.has_syllables else str
+    by_form: dict[tuple[str, str], list[tuple[str, float]]] = {}
+    for name, word, form, count in zip(*pattern.items, strict=True):
+        by_form.setdefault((word, heard(form)), []).append((name, count))
     items = []
     for one in forms:
         rows = by_form[one.word, one.form]
-        total = sum(row.count for row in rows)
-        factor = 1.0 if math.isclose(total, one.tokens) or not total else one.tokens / total
-        counts = (row.count * factor if total else one.tokens / len(rows) for row in rows)
-        items += [Item(row.item, one.word, one.form, n) for row, n in zip(rows, counts, strict=True) if n]
+        total = sum(count for _, count in rows)
+        if not total:
+            rows = [(name, one.tokens / len(rows)) for name, _ in rows]
+        elif not math.isclose(total, one.tokens):
+            rows = [(name, count * (one.tokens / total)) for name, count in rows]
+        items += [Item(name, one.word, one.form, count) for name, count in rows if count]
     return items
 
 

@@ -16,8 +16,8 @@ from stressdsl.analysis.fitting.priors import Prior
 from stressdsl.analysis.fitting.residuals import FittedForm, Item, Misfit
 from stressdsl.analysis.fitting.validation import CrossValidation
 from stressdsl.estimates import NORMAL_QUANTILE
-from stressdsl.language.model import Model
-from stressdsl.prosody.patterns import Forms
+from stressdsl.model import Model
+from stressdsl.prosody.patterns.recipes import Forms
 from stressdsl.read_summary import ReadSummary
 from stressdsl.result import ByPattern, Record, Result, Tables, attributes, plain
 
@@ -26,6 +26,8 @@ _TABLES = ("weights", "fits", "forms", "misfits", "residuals", "predictions")
 
 @dataclass(frozen=True)
 class Fit(Result):
+    """The MaxEnt weights that make one pattern's data most likely, and how well they fit."""
+
     weights: Mapping[str, float]
     standard_errors: Mapping[str, float | None]
     log_likelihood: float  # without the penalty
@@ -92,7 +94,7 @@ class Fit(Result):
             return "at the bound"
         for group in self.indistinguishable:
             if constraint in group:
-                return "indistinguishable" if group[1:] else "no effect on the fit"
+                return "indistinguishable" if len(group) > 1 else "no effect on the fit"
         if any(constraint in group for group in self.held_level):
             return "held by a fixed ranking"
         return "not determined" if self.has_counts and self.standard_errors[constraint] is None else ""
@@ -156,6 +158,8 @@ class Fit(Result):
 
 @dataclass(frozen=True)
 class Fits(ByPattern[Fit]):
+    """A fit for each pattern, in each run of a sweep."""
+
     seed: int
     read: tuple[ReadSummary, ...] = field(default=(), compare=False, repr=False)  # the table of new words
 
@@ -188,5 +192,5 @@ class Fits(ByPattern[Fit]):
             {"params": dict(params), "fits": {name: one.to_json() for name, one in fits.items()}}
             for params, fits in self.by_run
         ]
-        sweep = {"runs": runs, **plain(attributes(self, "standings", "nested"))} if runs[1:] else {}
+        sweep = {"runs": runs, **plain(attributes(self, "standings", "nested"))} if len(runs) > 1 else {}
         return {"fits": runs[0]["fits"], **sweep, "seed": self.seed}

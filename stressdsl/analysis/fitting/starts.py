@@ -30,6 +30,8 @@ THREADED_WORK = 3e6  # for one climb; below this, threads cost more than they sa
 
 
 class Peak(NamedTuple):
+    """A local maximum of the likelihood."""
+
     weights: Floats
     objective: float  # the log-likelihood less any penalty
 

@@ -17,6 +17,8 @@ INVOLVED = 1e-4  # of a weight's squared length, the part that lies in flat dire
 
 
 class Uncertainty(NamedTuple):
+    """Each weight's standard error, and which weights have none."""
+
     errors: Floats  # NaN where there is none
     diverging: Mask
     at_bound: Mask
@@ -69,7 +71,7 @@ def _held_level(weights: Floats, gradient: Floats, method: Method, unit: float) 
         if is_off_bound and weights[higher] - weights[lower] < TINY:
             is_level[higher, lower] = is_level[lower, higher] = 1
     sets = _linked(is_level) if method.fixed else []
-    return [one for one in sets if one[1:] and np.abs(gradient[one]).max() > PRESSED * unit]
+    return [one for one in sets if len(one) > 1 and np.abs(gradient[one]).max() > PRESSED * unit]
 
 
 def _flat_part(information: Floats, free: Mask, flat: float) -> Floats:

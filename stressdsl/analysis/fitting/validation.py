@@ -19,6 +19,8 @@ HeldOut = Literal["items", "words", "tokens"]
 
 @dataclass(frozen=True)
 class CrossValidation:
+    """How well weights predict the data that were held out of their fit."""
+
     folds: int  # fewer than asked for if there is too little data
     held_out: HeldOut
     log_likelihood: float  # of every datum, under the weights fitted without it

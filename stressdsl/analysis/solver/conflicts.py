@@ -21,6 +21,8 @@ SETS_TRIED = 20_000
 
 
 class ConflictSearch:
+    """Narrows a conflict down to what is needed to explain it."""
+
     def __init__(self, search: WeightSearch, conflict: Conflict):
         self._search = search
         self._wrong: list[Mask] = []

@@ -18,6 +18,8 @@ TOLERANCE = 1e-7
 
 @dataclass(frozen=True)
 class Separation:
+    """How clearly weights can part the winners from their rivals."""
+
     margin: float  # the least lead of a winner over a rival, under the best weights of length 1
     radius: float  # the greatest distance between the violations of a winner and of a rival
     weights: tuple[float, ...]  # of length 1, with that margin

@@ -17,7 +17,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from stressdsl.analysis.solver.ranking import Ranking, ranking_base
+from stressdsl.analysis.optimality.demotion import Ranking, ranking_base
 from stressdsl.analysis.solver.simplex import Contradiction, Vertex
 from stressdsl.array_types import Array, Mask, Places
 from stressdsl.engine.settings import EncodedPattern
@@ -47,7 +47,7 @@ def rows_of(pairs: Pairs, constraints: int) -> Array:
 
 
 class OutOfTime(Exception):
-    pass
+    """The search reached its time limit before an answer."""
 
 
 class _Restart(Exception):
@@ -56,6 +56,8 @@ class _Restart(Exception):
 
 @dataclass(frozen=True)
 class Conflict:
+    """Forms that no weights make win together."""
+
     goals: frozenset[int]
 
 

@@ -20,6 +20,8 @@ FLOOR = -1  # stands for the row of a weight's lower bound
 
 @dataclass(frozen=True)
 class Contradiction:
+    """Proof that a system of inequalities has no solution."""
+
     rows: frozenset[int]  # these cannot all hold
 
 

@@ -17,7 +17,7 @@ from stressdsl.analysis.statistics.edge_ngrams import (
 from stressdsl.analysis.statistics.observed import Observed, observed_in
 from stressdsl.analysis.statistics.resampling import Resampling, resample
 from stressdsl.analysis.statistics.word_lengths import LengthFit, fit_word_lengths, length_counts
-from stressdsl.formats.language_sample.languages import Language, LanguageSample
+from stressdsl.model.samples import Language, LanguageSample
 
 __all__ = [
     "ChiSquared",

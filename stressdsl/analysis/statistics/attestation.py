@@ -9,10 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stressdsl.analysis.statistics.common import PatternForms, check_counted, seed_for, weighted_forms
+from stressdsl.analysis.statistics.common import (
+    PatternForms,
+    check_counted,
+    lengths_of_words,
+    seed_for,
+    weighted_forms,
+)
 from stressdsl.errors import StressError
 from stressdsl.estimates import batch_sizes
-from stressdsl.prosody.tags import shape_of
 from stressdsl.result import Result, Tables, plain
 
 _Signature = tuple[tuple[tuple[str, float], ...], ...]
@@ -67,15 +72,15 @@ def confusability(
     `rivals` are further possible languages, such as a factorial typology; one that equals a pattern is taken
     to be that pattern. The result is None for two patterns that agree on every word.
     """
-    words = sorted(
-        {word for pattern in patterns.values() for word in pattern},
-        key=lambda word: (len(shape_of(word)), word),
-    )
+    lengths = {
+        word: own for pattern in patterns.values() for word, own in lengths_of_words(pattern).items() if own
+    }
+    words = sorted(lengths, key=lambda word: (lengths[word], word))
     signatures = {name: _signature(pattern, words) for name, pattern in patterns.items()}
     others = {_signature(rival, words) for rival in rivals} - set(signatures.values())
     field = [*signatures.values(), *others]
     needed: dict[str, int | None] = dict.fromkeys(patterns)
-    for length, end in {len(shape_of(word)): index + 1 for index, word in enumerate(words)}.items():
+    for length, end in {lengths[word]: index + 1 for index, word in enumerate(words)}.items():
         sharing = Counter(signature[:end] for signature in field)
         for name, signature in signatures.items():
             if needed[name] is None and sharing[signature[:end]] == 1:

@@ -12,7 +12,6 @@ from stressdsl.array_types import Floats
 from stressdsl.errors import StressError, suggest
 from stressdsl.estimates import TAILS, Estimate
 from stressdsl.prosody.notation import stresses_of
-from stressdsl.prosody.tags import shape_of
 
 PatternForms = Mapping[str, Mapping[str, float]]
 """A pattern: for each word, such as "LHL", the probability of each form, such as "010"."""
@@ -21,6 +20,7 @@ MAX_RESAMPLES = 1_000_000
 
 
 def percentile_estimate(value: float, draws: Floats) -> Estimate:
+    """The value, with the middle 95% of its resampled draws as its interval."""
     low, high = np.quantile(draws, TAILS)
     return Estimate(float(value), float(low), float(high))
 
@@ -49,13 +49,18 @@ def check_counted(counts: Mapping[str, float], patterns: Mapping[str, PatternFor
             raise StressError(f"`{name}` has a count but is not a pattern", hint=suggest(name, patterns))
 
 
+def lengths_of_words(pattern: PatternForms) -> dict[str, int]:
+    """By word, its number of syllables, as its first form shows."""
+    return {word: len(stresses_of(next(iter(forms), ""))) for word, forms in pattern.items()}
+
+
 def weighted_forms(
     pattern: PatternForms, frequencies: Mapping[str, float], name: str
 ) -> list[tuple[str, float]]:
     """Each form of a pattern with its share of all words spoken."""
     check_amounts(frequencies, "word frequency")
     total = sum(frequencies.values())
-    weighted = []
+    weighted, lengths = [], lengths_of_words(pattern)
     for word, frequency in frequencies.items():
         forms = pattern.get(word, {})
         mass = sum(forms.values())
@@ -63,7 +68,7 @@ def weighted_forms(
             raise StressError(f"`{name}` gives the word {word} no form, or a negative probability")
         for marked, probability in forms.items():
             form = stresses_of(marked)
-            if len(form) != len(shape_of(word)) or not form or form.strip("012"):
+            if len(form) != lengths[word] or not form or form.strip("012"):
                 raise StressError(
                     f"`{name}` gives the word {word} the form `{form}`",
                     hint="A form has one digit per syllable: 1 primary, 2 secondary, 0 unstressed.",

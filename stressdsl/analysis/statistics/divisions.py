@@ -9,7 +9,7 @@ import numpy as np
 
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
-from stressdsl.formats.language_sample.languages import Language, LanguageSample, genetic_classes
+from stressdsl.model.samples import Language, LanguageSample, genetic_classes
 
 EARTH_RADIUS_KM = 6371.0
 DEFAULT_RADIUS_KM = 500.0

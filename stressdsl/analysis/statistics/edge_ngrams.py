@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -14,6 +14,7 @@ import numpy as np
 from stressdsl.analysis.statistics.common import (
     PatternForms,
     check_counted,
+    lengths_of_words,
     percentile_estimate,
     seed_for,
     weighted_forms,
@@ -21,7 +22,6 @@ from stressdsl.analysis.statistics.common import (
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
 from stressdsl.estimates import Estimate, batch_sizes, estimate_columns
-from stressdsl.prosody.tags import shape_of
 from stressdsl.result import Record, Result, Tables, attributes
 
 LEFT = ("#0", "#1", "#00", "#01", "#10", "#11")
@@ -94,14 +94,12 @@ class EdgeStatistics(Result):
         return {kind: partial(self._comparisons, kind) for kind in ("against_chance", "left_against_right")}
 
 
-def length_distributions(words: Iterable[str]) -> dict[str, dict[str, float]]:
+def length_distributions(lengths: Mapping[str, int]) -> dict[str, dict[str, float]]:
     """The two published weightings: lengths equally likely, or halving; words of one length share equally."""
-    distinct = list(dict.fromkeys(words))
-    lengths = {word: len(shape_of(word)) for word in distinct}
     per_length = Counter(lengths.values())
     return {
-        "uniform": {word: 1 / per_length[lengths[word]] for word in distinct},
-        "exponential": {word: 2.0 ** -lengths[word] / per_length[lengths[word]] for word in distinct},
+        "uniform": {word: 1 / per_length[lengths[word]] for word in lengths},
+        "exponential": {word: 2.0 ** -lengths[word] / per_length[lengths[word]] for word in lengths},
     }
 
 
@@ -130,7 +128,7 @@ def edge_statistics(
     check_counted(counts, patterns)
     seed = seed_for(resamples, seed)
     attested = sorted(name for name, count in counts.items() if count > 0)
-    distributions = distributions or length_distributions(patterns[attested[0]])
+    distributions = distributions or length_distributions(lengths_of_words(patterns[attested[0]]))
     if pairing not in ("mirror", "same"):
         raise StressError(f"the pairing must be `mirror` or `same`, not `{pairing}`")
     pairs = {left: left[::-1] if pairing == "mirror" else left[1:] + "#" for left in LEFT}

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from stressdsl.analysis.statistics.common import PatternForms
 from stressdsl.errors import StressError
-from stressdsl.language.arguments import takes_model
-from stressdsl.language.model import Model
+from stressdsl.model import Model, Study
 
 
 @dataclass(frozen=True)
@@ -21,11 +20,21 @@ class Observed:
     groups: tuple[str, ...]
 
 
-@takes_model
-def observed_in(model: Model) -> Observed:
+def observed_in(study: Study | Model) -> Observed:
+    """The patterns of a study or of a model, with its `observed` counts. A sweep's runs must agree."""
+    if not isinstance(study, Study | Model):
+        raise StressError("`observed_in` takes a study or a model", hint="Pass stressdsl.load(FILE).")
+    first, *others = map(_observed, study.runs if isinstance(study, Study) else [study])
+    if any(other != first for other in others):
+        hint = "Pass one of study.runs, or end the sweep with load(FILE, set={...})."
+        raise StressError("the runs of this sweep differ, and observed_in needs one", hint=hint)
+    return first
+
+
+def _observed(model: Model) -> Observed:
     observations = model.plan.observed
     if not observations:
-        names = model.names.declared("counts")
+        names = model.surveys
         hint = "Add, for example: study { observed = { Initial: 92, Final: 51 } }"
         if names:
             hint = f"Set `observed` in the study, or with --set observed=NAME, to one of: {', '.join(names)}."

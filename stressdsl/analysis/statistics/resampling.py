@@ -17,7 +17,7 @@ from stressdsl.analysis.statistics.common import percentile_estimate, seed_for
 from stressdsl.analysis.statistics.divisions import Division, by_descent
 from stressdsl.errors import StressError
 from stressdsl.estimates import Estimate, batch_sizes, estimate_columns
-from stressdsl.formats.language_sample.languages import LanguageSample
+from stressdsl.model.samples import LanguageSample
 from stressdsl.result import Result, Tables
 
 Method = Literal["uniform", "biased", "biased-replace"]

@@ -11,7 +11,6 @@ import numpy as np
 from stressdsl.analysis.statistics.common import check_amounts
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
-from stressdsl.prosody.tags import shape_of
 from stressdsl.result import Result, Tables
 
 MAX_SYLLABLES = 100
@@ -42,11 +41,11 @@ class LengthFit(Result):
         }
 
 
-def length_counts(words: Iterable[tuple[str, float]]) -> dict[int, float]:
-    """Total frequency by number of syllables, from pairs such as ("LHL", 12)."""
+def length_counts(words: Iterable[tuple[int, float]]) -> dict[int, float]:
+    """Total frequency by number of syllables, from each word's length and frequency."""
     totals: dict[int, float] = defaultdict(float)
-    for word, frequency in words:
-        totals[len(shape_of(word))] += frequency
+    for length, frequency in words:
+        totals[length] += frequency
     return dict(sorted(totals.items()))
 
 

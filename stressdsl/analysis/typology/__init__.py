@@ -7,44 +7,30 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
-from stressdsl.analysis.typology.bit_sets import bits
+from stressdsl.analysis.optimality.bit_sets import bits
+from stressdsl.analysis.optimality.conditions import Erc
 from stressdsl.analysis.typology.frameworks import Framework, Ranked, Weighted
 from stressdsl.analysis.typology.languages import Condition, FactorialLanguage, Typology, TypologyRun, Witness
-from stressdsl.analysis.typology.properties import obeys_one_of
-from stressdsl.analysis.typology.rankings import Erc
+from stressdsl.analysis.typology.properties import Property, obeys_one_of
 from stressdsl.analysis.typology.winners import BestCandidates, Winner
 from stressdsl.errors import StressError
-from stressdsl.language.arguments import takes_model, takes_study
-from stressdsl.language.model import Model, Pattern, Study
-from stressdsl.language.printing import pattern_text as pattern_text
-from stressdsl.language.writing import braced as braced
-from stressdsl.language.writing import quote_name as quote_name
+from stressdsl.model import Model, Pattern, Study
 from stressdsl.progress import Progress, Task
-from stressdsl.prosody.constraints import Constraint as Constraint
-from stressdsl.prosody.notation import read_parse as read_parse
-from stressdsl.prosody.spaces import StressSpace as StressSpace
 from stressdsl.result import Result, Tables
 
 FRAMEWORKS = ("ot", "hg")
 Overt = tuple[frozenset[str], ...]  # by word
 
 
-@takes_study
 def typology(
     study: Study,
     framework: str = "ot",
     *,
     ties: bool = True,
-    obeying: str | None = None,
-    violating: str | None = None,
+    properties: Callable[[Model], Sequence[Property]] = lambda model: (),
     progress: Progress | None = None,
 ) -> Typology:
-    """Every language that some ranking (`ot`) or some weights (`hg`) give; over a sweep, the union.
-
-    `ties=False` leaves out the languages in which overt forms tie. `obeying` keeps only those that never
-    violate some one of these constraints, and `violating` those that violate each somewhere. Both take
-    names or a definition.
-    """
+    """Every language that some ranking or some weights give, and that has each run's `properties`."""
     framework = framework.lower()
     if framework not in FRAMEWORKS:
         raise StressError(f"there is no framework `{framework}`", hint="The frameworks are ot and hg.")
@@ -61,8 +47,10 @@ def typology(
     for number, model in enumerate(models):
         fixed = model.learner.fixed_rankings
         search = (Ranked if framework == "ot" else Weighted)(model.space, fixed)
-        properties = (obeying, True), (violating, False)
-        tests = [(obeys_one_of(model, text), wanted) for text, wanted in properties if text]
+        tests = [
+            (obeys_one_of(model.space.with_syllables(), one.constraints), one.is_obeyed)
+            for one in properties(model)
+        ]
         languages = [
             (winners, analysis)
             for winners, analysis in _languages(search, number, ties, task.advance)
@@ -162,7 +150,6 @@ class RankingCounts(Result, dict[str, int]):
         return {"rankings": lambda: ({"pattern": name, "rankings": count} for name, count in self.items())}
 
 
-@takes_model
 def rankings_for(model: Model) -> RankingCounts:
     """For each pattern, how many total rankings give exactly its forms, whatever the hidden structure."""
     search = Ranked(model.space, model.learner.fixed_rankings)

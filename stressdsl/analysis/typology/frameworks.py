@@ -11,11 +11,11 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from stressdsl import limits
-from stressdsl.analysis.solver.ranking import ranking_base, ranking_weights
+from stressdsl.analysis.optimality.bit_sets import packed
+from stressdsl.analysis.optimality.conditions import BitTableau, Ercs, consistent_with
+from stressdsl.analysis.optimality.demotion import ranking_base, ranking_weights
 from stressdsl.analysis.solver.search import rows_of
 from stressdsl.analysis.solver.simplex import Vertex
-from stressdsl.analysis.typology.bit_sets import packed
-from stressdsl.analysis.typology.rankings import BitTableau, Ercs, consistent_with
 from stressdsl.array_types import Array
 from stressdsl.errors import StressError
 from stressdsl.lattice.fronts import Fronts, unbounded
@@ -29,6 +29,8 @@ WORTH_THINNING = 200
 
 
 class Framework(ABC, Generic[Grammars]):
+    """A theory of how constraints interact, which says what sets of winners some grammar gives."""
+
     def __init__(self, space: Space, fixed: Sequence[tuple[int, int]] = ()):
         """`fixed` are pairs of constraints of which the first is always the higher."""
         self.fixed = fixed

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from stressdsl.analysis.typology.winners import Winner
-from stressdsl.language.model import Pattern
-from stressdsl.language.printing import pattern_text
-from stressdsl.language.writing import braced, quote_name
+from stressdsl.model import Pattern
+from stressdsl.model.printing import pattern_text
+from stressdsl.model.spelling import braced, quote_name
 from stressdsl.result import Record, Result, Tables, attributes, plain
 
 
@@ -45,6 +45,8 @@ class Witness:
 
 @dataclass(frozen=True)
 class FactorialLanguage:
+    """A winner for each word, such that one grammar gives them all."""
+
     name: str  # shared by languages that differ only in hidden structure
     winners: Mapping[str, Winner]  # by word
     analyses: tuple[Witness, ...]
@@ -71,6 +73,8 @@ class FactorialLanguage:
 
 @dataclass(frozen=True)
 class TypologyRun:
+    """The size of the typology in one run of a sweep."""
+
     params: Mapping[str, float | str]
     constraints: tuple[str, ...]
     contenders: Mapping[str, int]  # by word: how many violation vectors can win
@@ -80,6 +84,8 @@ class TypologyRun:
 
 @dataclass(frozen=True)
 class Typology(Result):
+    """The factorial typology: every language that the constraints can give."""
+
     framework: str
     words: tuple[str, ...]
     runs: tuple[TypologyRun, ...]

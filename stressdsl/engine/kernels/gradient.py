@@ -20,7 +20,7 @@ from stressdsl.engine.kernels.maxent import (
 )
 from stressdsl.engine.kernels.passes import same_form
 from stressdsl.engine.kernels.references import by_address
-from stressdsl.engine.kernels.updates import update
+from stressdsl.engine.kernels.updates import own_turn, update
 
 
 @called
@@ -78,5 +78,5 @@ def learn(work: Work, weights: Floats, streams: Stream, first: int, last: int, r
                     pass_channel(work, agent, word, stream)
                     view = USUAL if same_form(work, word, HEARD, USUAL) else HEARD
                     _add_form(work, agent, view, word, packed.frequency[word] * listed.share[form])
-            update(work, agent, step >> teaching.mutual, work.scratch.weights[agent])
+            update(work, agent, own_turn(teaching, step), work.scratch.weights[agent])
         end_trial(work, trial, weights)

@@ -52,7 +52,7 @@ from stressdsl.engine.kernels.passes import (
 )
 from stressdsl.engine.kernels.random import below, draw_word, fork, uniform
 from stressdsl.engine.kernels.references import by_address
-from stressdsl.engine.kernels.updates import compare_paths, update
+from stressdsl.engine.kernels.updates import compare_paths, own_turn, update
 
 
 @called
@@ -222,7 +222,7 @@ def learn(work: Work, weights: Floats, streams: Stream, first: int, last: int, r
                 continue
             sample_path(work, agent, view, word, NO, PARSED, stream)
             compare_paths(work, word)
-            update(work, agent, datum >> teaching.mutual, scratch.weights[agent])
+            update(work, agent, own_turn(teaching, datum), scratch.weights[agent])
             if suspect >= 0:
                 suspect = first_unlearned(work, suspect)
                 reached[trial] = -1 if suspect >= 0 else datum + 1

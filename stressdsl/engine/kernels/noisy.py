@@ -30,7 +30,7 @@ from stressdsl.engine.kernels.maxent import end_trial, load_agents, pick_speaker
 from stressdsl.engine.kernels.passes import copy_form, find_parses, same_form
 from stressdsl.engine.kernels.random import GOLDEN, draw_normals, draw_word, mixed, random_bits
 from stressdsl.engine.kernels.references import by_address
-from stressdsl.engine.kernels.updates import compare_paths, update
+from stressdsl.engine.kernels.updates import compare_paths, own_turn, update
 from stressdsl.engine.kernels.winners import (
     UNDECIDED,
     form_key,
@@ -186,7 +186,7 @@ def learn(work: Work, weights: Floats, streams: Stream, first: int, last: int, r
             key = _winning_key(work, agent, word, lane)
             if key == form_key(work, HEARD, word):
                 continue
-            turn = datum >> teaching.mutual
+            turn = own_turn(teaching, datum)
             changed = _learn_from_heard(work, agent, word, lane, turn, stream)
             if changed and rules.criterion and reached[trial] < 0:
                 suspect = _first_unlearned(work, trial, suspect, watching)

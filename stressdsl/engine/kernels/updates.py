@@ -9,7 +9,7 @@ import numpy as np
 from stressdsl.array_types import Floats
 from stressdsl.engine.kernels.compiling import called, inlined
 from stressdsl.engine.kernels.extents import positions
-from stressdsl.engine.kernels.layout import EDCD, GLA, MAGRI, PARSED, PRODUCED, WINNOW, Index, Work
+from stressdsl.engine.kernels.layout import EDCD, GLA, MAGRI, PARSED, PRODUCED, WINNOW, Index, Teaching, Work
 
 # Winnow can grow a weight without bound, and sums of infinite costs are undefined.
 HEAVIEST = 1e12
@@ -123,3 +123,9 @@ def update(work: Work, agent: Index, datum: int, ranking: Floats) -> None:
                 _set_weight(work, agent, constraint, weight + step)
     if rules.fixed.shape[0]:
         _keep_fixed_rankings(work, agent, pace)
+
+
+@inlined
+def own_turn(teaching: Teaching, datum: int) -> int:
+    """How many data this agent has heard. Two who teach each other take turns, so each hears half."""
+    return datum // 2 if teaching.mutual else datum

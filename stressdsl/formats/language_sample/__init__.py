@@ -7,10 +7,10 @@ from pathlib import Path
 
 from stressdsl.formats.language_sample import cldf_files
 from stressdsl.formats.language_sample.cldf import cldf_sample
-from stressdsl.formats.language_sample.languages import LanguageSample
 from stressdsl.formats.language_sample.table import read_table
-from stressdsl.formats.refusals import Skip
-from stressdsl.formats.table_file import as_table, open_table
+from stressdsl.formats.tables.refusals import Skip
+from stressdsl.formats.tables.table_file import as_table, open_table
+from stressdsl.model.samples import LanguageSample
 
 
 def read_language_sample(

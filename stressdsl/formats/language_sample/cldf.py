@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from stressdsl.errors import StressError, suggest
 from stressdsl.formats.language_sample.cldf_files import Dataset, Record
-from stressdsl.formats.language_sample.languages import Language, LanguageSample
 from stressdsl.formats.language_sample.records import LanguageRecord, SampleColumns, key_of, text_of
-from stressdsl.formats.refusals import AS_OPTION, FEW_ROWS, USUAL_SHARE, BadRow, Skip
+from stressdsl.formats.tables.refusals import AS_OPTION, FEW_ROWS, USUAL_SHARE, BadRow, Skip
+from stressdsl.model.samples import Language, LanguageSample
 from stressdsl.phrases import quoted, some
 from stressdsl.read_summary import ReadSummary
 

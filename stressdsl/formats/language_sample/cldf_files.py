@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from stressdsl.errors import StressError, missing_extra
-from stressdsl.formats.delimited import Row, Table, check_width
 from stressdsl.formats.language_sample.records import key_of
-from stressdsl.formats.refusals import BadRow
-from stressdsl.formats.table_file import as_table, open_table
+from stressdsl.formats.tables.delimited import Row, Table, check_width
+from stressdsl.formats.tables.refusals import BadRow
+from stressdsl.formats.tables.table_file import as_table, open_table
 
 Record = Mapping[str, Any]  # a row's cells, by their headings and also by CLDF's terms
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from stressdsl.errors import StressError, suggest
-from stressdsl.formats.language_sample.languages import Language
-from stressdsl.formats.refusals import BadRow
+from stressdsl.formats.tables.refusals import BadRow
+from stressdsl.model.samples import Language
 from stressdsl.phrases import some
 
 HEADINGS = {

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
-from stressdsl.formats.delimited import Table, check_width
-from stressdsl.formats.language_sample.languages import Language, LanguageSample
 from stressdsl.formats.language_sample.records import (
     HEADINGS,
     LINEAGES,
@@ -21,7 +19,9 @@ from stressdsl.formats.language_sample.records import (
     key_of,
     text_of,
 )
-from stressdsl.formats.refusals import AS_OPTION, BadRow, BadRows, Skip
+from stressdsl.formats.tables.delimited import Table, check_width
+from stressdsl.formats.tables.refusals import AS_OPTION, BadRow, BadRows, Skip
+from stressdsl.model.samples import Language, LanguageSample
 from stressdsl.read_summary import LeftOut, ReadSummary
 
 _TITLE_ROWS = 50

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stressdsl.formats.delimited import Row, Table, check_width
-from stressdsl.formats.refusals import BadRow
+from stressdsl.formats.tables.delimited import Row, Table, check_width
+from stressdsl.formats.tables.refusals import BadRow
 from stressdsl.formats.words.columns import WordColumns
 from stressdsl.formats.words.options import WordOptions
 from stressdsl.formats.words.stress_notation import Letters, digits, variants

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from stressdsl.formats.delimited import Row, Table, looks_numeric
-from stressdsl.formats.headings import NOTES, Headings, key_of
+from stressdsl.formats.tables.delimited import Row, Table, looks_numeric
+from stressdsl.formats.tables.headings import NOTES, Headings, key_of
 from stressdsl.formats.words.options import WordOptions
 from stressdsl.formats.words.stress_notation import Letters, digits, variants
 from stressdsl.formats.words.transcription import is_transcription

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from unicodedata import normalize
 
 from stressdsl.errors import StressError
-from stressdsl.formats.delimited import Row, Table
-from stressdsl.formats.refusals import BadRow
+from stressdsl.formats.tables.delimited import Row, Table
+from stressdsl.formats.tables.refusals import BadRow
 from stressdsl.formats.words.cells import CellReader, Pronunciation
 from stressdsl.formats.words.columns import WordColumns
 from stressdsl.formats.words.options import WordOptions
@@ -91,7 +91,7 @@ def check_not_positions(table: Table, column: int, rows: Sequence[Row], read: Re
 def check_vowel_sequences(table: Table, sequences: Sequence[tuple[Row, str]]) -> None:
     if sequences:
         commonest = [vowels for vowels, _ in Counter(vowels for _, vowels in sequences).most_common()]
-        rows = f"{len(sequences):,} rows have" if sequences[1:] else "this row has"
+        rows = f"{len(sequences):,} rows have" if len(sequences) > 1 else "this row has"
         raise table.ask(
             sequences[0][0],
             f"{rows} vowels that could be one syllable or two: {some(commonest, 30)}",

@@ -12,10 +12,9 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from stressdsl.formats.refusals import BadRow
+from stressdsl.formats.tables.refusals import BadRow
 from stressdsl.prosody.phones import Phone
 
-ALPHABETS = ("arpabet", "xsampa")
 PLACEHOLDER = "σ"  # a whole syllable, whose phones are not given
 _SOUNDS = ("vowel", "consonant", "diphthong", "cluster")  # a description ends in one of these, or is a tone's
 _CARRIERS = "atdnls"  # a diacritic means on any letter what it means on the first of these that takes it

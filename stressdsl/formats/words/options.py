@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from stressdsl.errors import StressError, suggest
-from stressdsl.formats.delimited import DecimalMark
-from stressdsl.formats.headings import ColumnName
-from stressdsl.formats.refusals import Skip
+from stressdsl.formats.tables.delimited import DecimalMark
+from stressdsl.formats.tables.headings import ColumnName
+from stressdsl.formats.tables.refusals import Skip
 from stressdsl.phrases import quoted
-from stressdsl.prosody.phones import HEAVY_IF, Phonotactics
-
-StressNotation = Literal["digits", "from left", "from right", "marks", "accents", "none"]
+from stressdsl.prosody.phones import HEAVY_IF, Phonotactics, StressNotation
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from stressdsl.formats.refusals import BadRow
+from stressdsl.formats.tables.refusals import BadRow
 from stressdsl.formats.words.tokens import BOUNDARY, BREAK, NOTATIONS, PRIMARY, Sound, Token
 from stressdsl.prosody.phones import ALL, DOUBLED
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from stressdsl.formats.refusals import BadRow
+from stressdsl.formats.tables.refusals import BadRow
 from stressdsl.formats.words.inventory import (
     PLACEHOLDER,
     alphabet,

@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from stressdsl.formats.refusals import BadRow
+from stressdsl.formats.tables.refusals import BadRow
 from stressdsl.formats.words.inventory import Respelling, alphabet, vowel_letters
 from stressdsl.formats.words.syllabification import Syllabification, Syllabifier
 from stressdsl.formats.words.tokens import (

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import re
 
-from stressdsl.analysis import tableau as tableaux
-from stressdsl.analysis.explanations import competition, derivation, difference
-from stressdsl.analysis.explanations import marks as marking
+from stressdsl.api import explanations as explain
+from stressdsl.api import tableaux
 from stressdsl.errors import StressError
-from stressdsl.language.model import Grammar, Model, Pattern
-from stressdsl.language.printing import grammar_body
-from stressdsl.language.writing import quote_name
+from stressdsl.model import Grammar, Pattern
+from stressdsl.model.printing import grammar_body
+from stressdsl.model.spelling import quote_name
 from stressdsl.phrases import some
-from stressdsl.prosody.spaces import StressSpace
-from stressdsl.prosody.tags import shape_of
+from stressdsl.prosody.notation import in_digits, roles_of
 from stressdsl.repl.commands.shell import run_command
 from stressdsl.repl.entries import split, unquoted
 from stressdsl.repl.session import Session, misused
@@ -26,18 +24,10 @@ _FOR_PAPERS = ("--format", "--out", "--candidate", "--comparative", "--syllables
 _PARSE = re.compile("[-+()012σ\u0300\u0301]+")
 
 
-def is_word(model: Model, text: str) -> bool:
-    try:
-        model.space.of_word(unquoted(text))
-    except StressError:
-        return False
-    return unquoted(text) not in model.names.declared("pattern")
-
-
 def with_grammar(session: Session, text: str) -> tuple[list[str], Grammar]:
     """The arguments before `under`, and the grammar after it or else the current one."""
     rest, *given = re.split(r"(?:^|\s)(?:under|--weights|--grammar)\s", text, maxsplit=1)
-    return split(rest), session.model.names.grammar(given[0]) if given else session.state.grammar
+    return split(rest), session.state.grammar_named(given[0]) if given else session.state.grammar
 
 
 def tableau(session: Session, text: str) -> None:
@@ -64,7 +54,7 @@ def tableau(session: Session, text: str) -> None:
         elif name == "accents":
             notation = notation_for(model, True)
         elif name != "form" and form is None:
-            form = marking.in_digits(option) if isinstance(model.space, StressSpace) else unquoted(option)
+            form = in_digits(option) if model.space.has_syllables else unquoted(option)
         elif name != "form":
             raise misused("tableau", f"`{option}` is one argument too many")
     listed = tableaux.tableau(model, word, grammar, top=top, form=form)
@@ -75,12 +65,17 @@ def tableau(session: Session, text: str) -> None:
 
 def marks(session: Session, text: str) -> None:
     arguments = split(text, " ")
-    has_word = arguments[1:] and _PARSE.fullmatch(arguments[-2]) and shape_of(arguments[-1]).isalpha()
+    has_word = (
+        len(arguments) > 1
+        and _PARSE.fullmatch(arguments[-2])
+        and arguments[-1][0].isalpha()
+        and not _PARSE.fullmatch(arguments[-1])
+    )
     word = arguments.pop() if has_word else None
     if not arguments or not _PARSE.fullmatch(arguments[-1]):
         raise misused("marks")
     *names, parse = arguments
-    marked = marking.marks(session.model, parse, word, " ".join(names) or None)
+    marked = explain.marks(session.model, parse, word, " ".join(names) or None)
     if not marked.marks:
         raise StressError("`con` is empty", hint="Define one, or try: marks *[stressed #] (01)")
     session.show(explanations.marks_view(marked, session.notation))
@@ -88,13 +83,9 @@ def marks(session: Session, text: str) -> None:
 
 def forms(session: Session, text: str) -> None:
     model, arguments = session.model, split(text)
-    words = [unquoted(one) for one in arguments if is_word(model, one)]
-    names = [one for one in arguments if not is_word(model, one)]
-    recipes = [recipe for name in names for recipe in model.names.recipes(name)]
-    if not names:
-        recipes = list(map(session.state.resolver.patterns.recipe, session.state.resolver.chosen_patterns))
-    if recipes:
-        patterns = [derivation.applied(model, recipe, words or None) for recipe in recipes]
+    words = [unquoted(one) for one in arguments if explain.is_word(model, unquoted(one))]
+    names = [one for one in arguments if not explain.is_word(model, unquoted(one))]
+    if patterns := explain.forms_of(model, names, words):
         session.show(patterns_view(patterns, session.notation, session.console.width))
     else:
         session.say("There is no pattern. Define one with `pattern`, or choose a library's with `patterns`.")
@@ -107,7 +98,7 @@ def derive(session: Session, text: str) -> None:
     if len(arguments) < 2:
         raise misused("derive")
     for word in arguments[1:]:
-        derived = derivation.derive(session.model, arguments[0], unquoted(word))
+        derived = explain.derive(session.model, arguments[0], unquoted(word))
         session.show(explanations.derivation_view(derived, session.notation))
 
 
@@ -115,8 +106,8 @@ def diff(session: Session, text: str) -> None:
     arguments = split(text)
     if len(arguments) < 2 or arguments[2:] not in ([], ["all"]):
         raise misused("diff")
-    found = difference.diff(session.model, *arguments[:2])
-    most = None if arguments[2:] else explanations.ROWS_SHOWN
+    found = explain.diff(session.model, *arguments[:2])
+    most = None if len(arguments) > 2 else explanations.ROWS_SHOWN
     session.show(explanations.difference_view(found, session.notation, most))
 
 
@@ -125,29 +116,26 @@ def why(session: Session, text: str) -> None:
     arguments, grammar = with_grammar(session, text)
     if len(arguments) not in (1, 2):
         raise misused("why")
-    if _PARSE.fullmatch(arguments[0]) and isinstance(model.space, StressSpace):
-        light = "L" * len(marking.roles_of(arguments[0]))
-        form, word = arguments[0], arguments[1] if arguments[1:] else light
-    elif is_word(model, arguments[0]):
-        if not arguments[1:]:
+    if _PARSE.fullmatch(arguments[0]) and model.space.has_syllables:
+        light = "L" * len(roles_of(arguments[0]))
+        form, word = arguments[0], arguments[1] if len(arguments) > 1 else light
+    elif explain.is_word(model, unquoted(arguments[0])):
+        if len(arguments) <= 1:
             raise misused("why", "say which form")
         word, form = map(unquoted, arguments)
     else:
-        recipe = model.names.recipe(arguments[0])
-        pattern = derivation.applied(model, recipe, list(map(unquoted, arguments[1:])) or None)
-        words = list(pattern.forms) if arguments[1:] else _words_gone_wrong(session, pattern, grammar)
+        pattern = explain.forms_of_one(model, arguments[0], list(map(unquoted, arguments[1:])))
+        words = list(pattern.forms) if len(arguments) > 1 else _words_gone_wrong(session, pattern, grammar)
         if not words:
             return
         word, form = words[0], next(iter(pattern.forms[words[0]]), "")
-    session.show(explanations.comparison_view(competition.why(model, word, form, grammar), session.notation))
+    session.show(explanations.comparison_view(explain.why(model, word, form, grammar), session.notation))
 
 
 def _words_gone_wrong(session: Session, pattern: Pattern, grammar: Grammar) -> list[str]:
     """The commonest first."""
     model = session.model
-    best = competition.winners(model, grammar)
-    by_frequency = sorted(zip(model.words, model.frequencies, strict=True), key=lambda entry: -entry[1])
-    wrong = [word for word, _ in by_frequency if not competition.agrees(best[word], pattern.forms[word])]
+    wrong = explain.words_gone_wrong(model, pattern, grammar)
     if wrong:
         words = counted(len(model.words), "word")
         session.say(f"{pattern.name} does not win in {len(wrong):,} of {words}. The commonest:")

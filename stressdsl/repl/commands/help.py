@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from stressdsl.editor import glossary
 from stressdsl.editor.hover import meanings
 from stressdsl.errors import StressError, suggest
-from stressdsl.language.settings import SETTINGS
+from stressdsl.model.settings import SETTINGS
 from stressdsl.repl.command_table import COMMANDS, FIRST_STEPS, SYNONYMS
 from stressdsl.repl.commands.session import show_code
 from stressdsl.repl.entries import unquoted

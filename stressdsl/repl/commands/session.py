@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from rich.syntax import Syntax
 
 from stressdsl.editor.glossary import STATEMENTS
 from stressdsl.editor.highlighting import StressLexer
 from stressdsl.errors import StressError, printable, suggest
-from stressdsl.language.modules import locate
-from stressdsl.language.syntax import parse, source_of
-from stressdsl.language.writing import quote_name
+from stressdsl.language.syntax.parser import parse, source_of
+from stressdsl.model.spelling import quote_name
 from stressdsl.phrases import quoted, some
-from stressdsl.prosody.spaces import StressSpace
-from stressdsl.prosody.writing import ConstraintWriter
-from stressdsl.repl import files
-from stressdsl.repl.changes import dropped
+from stressdsl.prosody.constraints.writing import ConstraintWriter
 from stressdsl.repl.commands.explore import forms
 from stressdsl.repl.entries import split, unquoted
 from stressdsl.repl.session import Session, misused, overview
@@ -79,7 +73,7 @@ def _show_words(session: Session) -> None:
 
 def _show_constraints(session: Session) -> None:
     space, write = session.model.space, ConstraintWriter(quote_name)
-    if not isinstance(space, StressSpace) or not space.constraints:
+    if not space.constraints:
         session.say(", ".join(space.constraint_names) or "`con` is empty. See `help constraint`.")
         return
     rows = [[constraint.name, constraint.text(write)] for constraint in space.constraints]
@@ -94,37 +88,31 @@ def drop(session: Session, text: str) -> None:
         del arguments[0]
     if len(arguments) != 1:
         raise misused("drop")
-    change = dropped(session.state, unquoted(arguments[0]))
+    change = session.dropped(unquoted(arguments[0]))
     session.apply(change, f"Dropped {arguments[0]}. {overview(change.state)}")
 
 
 def undo(session: Session, text: str) -> None:
     if text:
         raise misused("undo")
-    if not session.history:
-        raise StressError("there is nothing to undo")
     session.say(f"Undid {quoted(session.undo())}.", "muted")
 
 
 def load(session: Session, text: str) -> None:
     if not text:
         raise misused("load")
-    _read(session, locate(unquoted(text)))
+    _read(session, unquoted(text))
 
 
 def reload(session: Session, text: str) -> None:
-    path = session.unread or session.state.home.path
     if text:
         raise misused("reload")
-    if path is None:
-        raise StressError("no file has been loaded or saved", hint="Read one with `load FILE`.")
-    _read(session, path)
+    _read(session, None)
 
 
-def _read(session: Session, path: Path) -> None:
-    before, session.unread = session.state, path
-    session.commit(files.loaded(path))
-    session.unread = None
+def _read(session: Session, file: str | None) -> None:
+    before = session.state
+    path = session.load(file)
     session.say(f"Loaded {path.name}: {overview(session.state)}", "muted")
     if before.document.text != before.home.saved:
         session.say("This replaced changes that were not saved; `undo` brings them back.", "warning")
@@ -133,8 +121,7 @@ def _read(session: Session, path: Path) -> None:
 
 def save(session: Session, text: str) -> None:
     name = text.removeprefix("--overwrite").removesuffix("--overwrite")
-    path = files.save(session.state, unquoted(name.strip()), overwrite=name != text)
-    session.unread = None
+    path = session.save(unquoted(name.strip()), overwrite=name != text)
     session.say(f"Saved {path}.", "muted")
     if session.state.aside:
         session.say(

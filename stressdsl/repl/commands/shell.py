@@ -1,4 +1,4 @@
-"""The shell's commands, run on the session's study."""
+"""The commands that the shell has too, run on the session's study."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterable
 from functools import partial
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,6 +15,9 @@ from stressdsl.errors import StressError
 from stressdsl.phrases import some
 from stressdsl.repl.entries import split, unquoted
 from stressdsl.repl.session import Session
+
+if TYPE_CHECKING:
+    from stressdsl.commands.definition import Command
 
 
 def import_whole(modules: Iterable[str]) -> None:
@@ -37,19 +41,20 @@ def _options(text: str) -> list[str]:
 def run_command(name: str, heavy: Iterable[str], session: Session, text: str, *first: str) -> None:
     """`first` are arguments that go in as they are."""
     state, options = session.state, [*first, *_options(text)]
-    import_whole([f"stressdsl.cli.{name}", *([] if "--help" in options else heavy)])
-    command = import_module(f"stressdsl.cli.{name}").command
+    import_whole([f"stressdsl.commands.{name}", *([] if "--help" in options else heavy)])
+    command: Command = import_module(f"stressdsl.commands.{name}").command
     if state.aside:
         session.say(f"Left out, since they do not fit: {some(list(state.aside))}.", "warning")
+    # The session takes the place of the files that the shell would be given.
+    parameters = [one for one in command.parameters if one.name not in ("file", "distribution")]
     try:
-        with command.make_context(name, ["<session>", *options], obj=state.overridden) as context:
-            command.invoke(context)
+        parsed = click.Command(name, params=parameters, help=command.help).make_context(name, options).params
+        command.call(parsed, state.overridden)
     except click.ClickException as error:
         cause = error.format_message().removesuffix(".")
         raise StressError(cause[:1].lower() + cause[1:], hint=f"`{name} --help` lists the options.") from None
-    except click.exceptions.Exit as error:
-        if error.exit_code:
-            raise StressError(f"`{name}` did not succeed") from None
+    except click.exceptions.Exit:
+        pass  # it has printed the help
 
 
 simulate = partial(run_command, "simulate", ["stressdsl.simulation.experiment", "scipy.special"])

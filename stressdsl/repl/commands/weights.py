@@ -11,23 +11,18 @@ from itertools import islice
 
 import numpy as np
 
-from stressdsl import limits
-from stressdsl.analysis.explanations import competition
+from stressdsl.api import explanations
+from stressdsl.api.simulating import LearningStep, Stepper
+from stressdsl.api.workspace.state import CURRENT, State
 from stressdsl.errors import StressError
-from stressdsl.language.model import Grammar, Model, Pattern
-from stressdsl.language.printing import grammar_body
-from stressdsl.language.scopes import select
-from stressdsl.language.writing import quote_name
+from stressdsl.model import Grammar, Pattern
 from stressdsl.progress import Task
-from stressdsl.repl.changes import dropped, stated
 from stressdsl.repl.commands.explore import with_grammar
 from stressdsl.repl.commands.shell import import_whole
-from stressdsl.repl.document import Document
 from stressdsl.repl.entries import split
 from stressdsl.repl.session import Session, misused
-from stressdsl.repl.state import CURRENT, State, reference
 from stressdsl.report.progress_bar import progress_bar
-from stressdsl.report.views.learning import (
+from stressdsl.report.views.simulation.learning import (
     agreement_view,
     changes_view,
     step_view,
@@ -35,26 +30,19 @@ from stressdsl.report.views.learning import (
     winners_view,
 )
 from stressdsl.report.wording import counted
-from stressdsl.simulation.stepping import LearningStep, Stepper
 
 DATA_SHOWN, ERRORS_SHOWN = 30, 3
 MOST_STEPS = 100_000
 
 
 def weight(session: Session, text: str) -> None:
-    model, resolver = session.model, session.state.resolver
-    values = dict(zip(resolver.con, _weights_now(session), strict=True))
+    values = dict(enumerate(_weights_now(session)))
     assignments = [split(part, "=:") for part in split(text, ",")]
     for assignment in assignments or [[]]:
         pair = assignment if len(assignment) != 1 else split(assignment[0], " ")
         if len(pair) != 2:
             raise misused("weight")
-        number = resolver.value(pair[1]).number("a weight", -limits.WEIGHT, limits.WEIGHT)
-        name = resolver.value(quote_name(pair[0]) if pair[0] in model.constraints else pair[0])
-        named = [one for one in select("constraint", name) if one in values]
-        if not named:
-            raise name.error(f"`{pair[0]}` is not in `con`, so it has no weight", "Add it there.")
-        values |= dict.fromkeys(named, number)
+        values |= session.state.weight_given(*pair)
     _adopt(session, Grammar(CURRENT, (tuple(values.values()),)))
 
 
@@ -65,23 +53,23 @@ def weights(session: Session, text: str) -> None:
     if not split(text):
         session.show(weights_view(session.model.constraints, before.grammar))
     elif split(text)[0] == "fit":
-        _adopt(session, _fitted(session.model, text.removeprefix("fit").strip()))
+        _adopt(session, _fitted(session, text.removeprefix("fit").strip()))
     elif text != "reset":
-        _adopt(session, session.model.names.grammar(text))
+        _adopt(session, session.state.grammar_named(text))
     elif before.grammar.name == CURRENT:
-        change = dropped(before, CURRENT)
+        change = session.dropped(CURRENT)
         session.apply(replace(change, state=replace(change.state, lesson=(before.lesson[0], 0))))
         show_changed_winners(session, before)
     else:
         session.say("The weights are at their start already.", "muted")
 
 
-def _fitted(model: Model, name: str) -> Grammar:
-    import_whole(["stressdsl.analysis.fitting", "scipy.optimize"])
-    from stressdsl.analysis.fitting import fit
+def _fitted(session: Session, name: str) -> Grammar:
+    import_whole(["stressdsl.api.fitting", "scipy.optimize"])
+    from stressdsl.api.fitting import fit
 
-    (found,) = fit(replace(model, patterns=(_teacher(model, name, "weights"),))).values()
-    return Grammar(CURRENT, (tuple(found.weights[name] for name in model.constraints),))
+    (found,) = fit(replace(session.model, patterns=(_teacher(session, name, "weights"),))).values()
+    return Grammar(CURRENT, (tuple(found.weights.values()),))
 
 
 def winners(session: Session, text: str) -> None:
@@ -92,8 +80,8 @@ def winners(session: Session, text: str) -> None:
 
 
 def show_changed_winners(session: Session, before: State) -> None:
-    now = competition.winners(session.model, session.state.grammar)
-    session.show(changes_view(competition.winners(before.model, before.grammar), now, session.notation))
+    now = explanations.winners(session.model, session.state.grammar)
+    session.show(changes_view(explanations.winners(before.model, before.grammar), now, session.notation))
     session.show(agreement_view(session.model, now))
 
 
@@ -106,11 +94,7 @@ def _weights_now(session: Session) -> Sequence[float]:
 
 def _adopt(session: Session, grammar: Grammar, lesson: tuple[str, int] | None = None) -> None:
     before = session.state
-    names = [reference("constraint", declared, before.resolver) for declared in before.resolver.con]
-    rounded = replace(
-        grammar, strata=tuple(tuple(round(value, 12) for value in one) for one in grammar.strata)
-    )
-    change = stated(before, Document(f"grammar {CURRENT} = {grammar_body(rounded, names)}"))
+    change = session.with_grammar(grammar)
     session.apply(replace(change, state=replace(change.state, lesson=lesson or before.lesson)))
     show_changed_winners(session, before)
 
@@ -118,14 +102,14 @@ def _adopt(session: Session, grammar: Grammar, lesson: tuple[str, int] | None = 
 def learn(session: Session, text: str) -> None:
     model, arguments = session.model, split(text)
     steps = int(arguments.pop()) if arguments and re.fullmatch("[0-9]{1,18}", arguments[-1]) else 1
-    if arguments[1:]:
+    if len(arguments) > 1:
         raise misused("learn")
     if not 1 <= steps <= MOST_STEPS:
         raise StressError(f"`learn` takes from 1 to {MOST_STEPS:,} data", hint="For more, use `simulate`.")
     if not model.constraints:
         raise StressError("there is nothing to learn with: `con` is empty", hint="See `help constraint`.")
     last, seen = session.state.lesson
-    teacher = _teacher(model, arguments[0] if arguments else last, "learn")
+    teacher = _teacher(session, arguments[0] if arguments else last, "learn")
     seen = seen if teacher.name == last else 0
     if not session.stepper or session.stepper.model.space is not model.space:
         session.stepper = Stepper(model)
@@ -148,17 +132,18 @@ def learn(session: Session, text: str) -> None:
     for one in shown:
         session.show(step_view(model.constraints, one, session.notation))
     if errors:
-        # Stochastic OT's ranking values may fall below 0. A grammar's may not, and only differences matter.
+        # Stochastic OT's ranking values may fall below 0. Only their differences matter, so they are raised.
         raised = np.array(datum.weights) - min(0.0, *datum.weights)
         _adopt(session, Grammar(CURRENT, (tuple(raised.tolist()),)), (teacher.name, datum.number))
     else:
         session.commit(replace(session.state, lesson=(teacher.name, datum.number)))
 
 
-def _teacher(model: Model, name: str, command: str) -> Pattern:
+def _teacher(session: Session, name: str, command: str) -> Pattern:
+    model = session.model
     if not name and len(model.patterns) != 1:
         raise misused(command, "say which pattern")
     for pattern in model.patterns:
         if name in ("", pattern.name):
             return pattern
-    return model.names.pattern(name)
+    return session.state.pattern_named(name)

@@ -12,7 +12,7 @@ from stressdsl.report.plots import charts
 from stressdsl.report.plots.choosing import Names, at_most, chosen, run_of, titled
 from stressdsl.report.plots.registry import plot
 from stressdsl.report.plots.style import PALE, WIDTH, PaperFigure, label, line_style, new_figure
-from stressdsl.report.views.remarks import marked, marks_explained
+from stressdsl.report.views.simulation.remarks import marked, marks_explained
 from stressdsl.simulation.results import Results, Run
 
 

@@ -17,8 +17,13 @@ from stressdsl.report.plots.choosing import Names, at_most, chosen, run_of, titl
 from stressdsl.report.plots.matrices import history_of
 from stressdsl.report.plots.registry import plot
 from stressdsl.report.plots.style import GREY, INK, PALE, PaperFigure
-from stressdsl.report.views.remarks import marked, marks_explained, predicted_text, squared_error_text
-from stressdsl.simulation import iterated
+from stressdsl.report.views.simulation.remarks import (
+    marked,
+    marks_explained,
+    predicted_text,
+    squared_error_text,
+)
+from stressdsl.simulation.prediction import iterated
 from stressdsl.simulation.results import Results, Run, Trajectories
 
 Members = Mapping[str, Sequence[str]]

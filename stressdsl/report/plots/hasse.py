@@ -45,7 +45,7 @@ def hasse(ranking: PatternRanking, title: str = "Necessary rankings") -> PaperFi
 
 
 def _notes(ranking: PatternRanking, unlinked: list[str]) -> list[str]:
-    choices = [f"Also necessary: {one}." for one in ranking.conditions or () if one.above[1:]]
+    choices = [f"Also necessary: {one}." for one in ranking.conditions or () if len(one.above) > 1]
     others = [f"In no necessary pair: {', '.join(unlinked)}."] if unlinked else []
     unfinished = [] if ranking.dominations_are_complete else ["Time ran out, so lines may be missing."]
     return choices + others + unfinished

@@ -19,7 +19,7 @@ from stressdsl.report.plots.style import (
     line_style,
     new_figure,
 )
-from stressdsl.report.views.remarks import mark_of, marked, marks_explained
+from stressdsl.report.views.simulation.remarks import mark_of, marked, marks_explained
 from stressdsl.report.wording import counted
 from stressdsl.simulation.results import Results, Run
 

@@ -11,7 +11,7 @@ from stressdsl.report.plots.charts import heat_map
 from stressdsl.report.plots.choosing import Names, chosen, run_of, titled
 from stressdsl.report.plots.registry import Options, plot
 from stressdsl.report.plots.style import PaperFigure
-from stressdsl.report.views.remarks import marked, marks_explained
+from stressdsl.report.views.simulation.remarks import marked, marks_explained
 from stressdsl.report.wording import counted
 from stressdsl.simulation.results import ChainHistory, Results, Run
 

@@ -15,7 +15,7 @@ from stressdsl.report.plots import charts
 from stressdsl.report.plots.choosing import Names, at_most, chosen
 from stressdsl.report.plots.registry import plot
 from stressdsl.report.plots.style import GREY, INK, PaperFigure
-from stressdsl.report.views.remarks import mark_of, marks_explained
+from stressdsl.report.views.simulation.remarks import mark_of, marks_explained
 from stressdsl.simulation.results import Prediction, Results, Run
 
 MOST_PANELS = 8

@@ -12,8 +12,7 @@ from stressdsl.analysis.explanations.competition import ComparativeTableau
 from stressdsl.analysis.explanations.derivation import Derivation
 from stressdsl.analysis.explanations.difference import Difference
 from stressdsl.analysis.explanations.marks import Marking
-from stressdsl.prosody.constraints import Mark
-from stressdsl.prosody.tags import shape_of
+from stressdsl.prosody.constraints.terms import Mark
 from stressdsl.report.document import Block, Cell, Columns, Paragraph, Styled, notes
 from stressdsl.report.views.tableaux import Notation, forms_text
 from stressdsl.report.wording import counted
@@ -35,7 +34,7 @@ def marks_view(marking: Marking, notation: Notation = str) -> Iterator[Block]:
         places.append(cell_len(parse + opens))
         parse += f"{opens}{notation(digit)}{closes} "
     letters = [" "] * cell_len(parse)
-    for place, letter in zip(places, shape_of(marking.word), strict=True):
+    for place, letter in zip(places, marking.shape, strict=True):
         letters[place] = letter
     rows: list[list[Cell]] = [["", "", "".join(letters), ""], ["", "", Styled(parse, "strong"), ""]]
     for name, found in marking.marks.items():

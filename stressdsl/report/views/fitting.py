@@ -88,7 +88,7 @@ def _weights(title: str, fit: Fit) -> Iterator[Block]:
         )
     yield _filled(rows, ["constraint"], title) if rows else Columns(["constraint", "weight"], [], 2, title)
     for group in fit.indistinguishable:
-        if group[1:]:
+        if len(group) > 1:
             doubt = f"The data cannot tell apart {in_words(group)}: other weights for them fit as well."
             yield Paragraph(doubt, "warning")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from stressdsl.language.model import Params
+from stressdsl.model import Params
 from stressdsl.report.document import Cell, Columns, Styled
 from stressdsl.report.wording import params_text
 from stressdsl.result import ByPattern

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from stressdsl.analysis.ranking import EXPLAINED, PatternRanking, Rankings
-from stressdsl.language.writing import quote_name
+from stressdsl.model.spelling import quote_name
 from stressdsl.report.document import Block, Paragraph, Phrases, Styled, notes
 from stressdsl.report.views.grid import DETAILED, answers_in, pattern_grid
 from stressdsl.report.wording import listed, params_text, weight_phrases
@@ -15,16 +15,16 @@ PARSES_SHOWN = 16
 
 def rankings_view(found: Rankings, everything: bool = False) -> Iterator[Block]:
     every = [(name, params, one) for params, own in found.by_run for name, one in own.items()]
-    if found.by_run[1:]:
+    if len(found.by_run) > 1:
         yield from (pattern_grid("Rankable", answers_in(found, "rankable")), Paragraph(""))
         if len(every) > DETAILED and not everything:
             yield from notes("See the rankings and the conflicts with --all or --json.")
             return
     for name, params, one in every:
-        yield Paragraph(f"{name}  {params_text(params)}" if found.by_run[1:] else name, "strong")
+        yield Paragraph(f"{name}  {params_text(params)}" if len(found.by_run) > 1 else name, "strong")
         yield from _ranked(one, everything or len(every) <= EXPLAINED) if one.rankable else _unranked(one)
     ranked = [one for _, _, one in every if one.rankable]
-    if every[1:]:
+    if len(every) > 1:
         yield Paragraph(f"Ranked {len(ranked):,} of {len(every):,}.", "strong")
     if ranked:
         yield from notes("Any order within braces gives the pattern.")
@@ -40,11 +40,11 @@ def _line(label: str, phrases: list[str]) -> Phrases:
 
 def _ranked(found: PatternRanking, detailed: bool) -> Iterator[Block]:
     strata = (", ".join(map(quote_name, stratum)) for stratum in found.strata)
-    texts = [f"{{{text}}}" if own[1:] else text for text, own in zip(strata, found.strata, strict=True)]
+    texts = [f"{{{text}}}" if len(own) > 1 else text for text, own in zip(strata, found.strata, strict=True)]
     yield _line("Strata:", listed(texts, " >>") or ["no constraint is needed"])
     if detailed:
         parses = [f"{word} {parse}" for word, parse in found.parses.items()]
-        more = [f"and {len(parses) - PARSES_SHOWN:,} more"] if parses[PARSES_SHOWN:] else []
+        more = [f"and {len(parses) - PARSES_SHOWN:,} more"] if len(parses) > PARSES_SHOWN else []
         yield _line("Winners:", listed(parses[:PARSES_SHOWN]) + more)
     if found.conditions is not None:
         yield _line(
@@ -70,7 +70,8 @@ def _unranked(found: PatternRanking) -> Iterator[Block]:
     words = listed([f"{word} → {'/'.join(forms)}" for word, forms in found.conflict.items()])
     doubt = [] if found.conflict_is_smallest else ["(time ran out, and fewer words may conflict)"]
     yield Phrases(
-        [Styled("No ranking gives all of" if words[1:] else "No ranking gives", "bad"), *words, *doubt], 2
+        [Styled("No ranking gives all of" if len(words) > 1 else "No ranking gives", "bad"), *words, *doubt],
+        2,
     )
     if found.rankable_if_free:
         yield Paragraph("  One that breaks the fixed rankings would.")

@@ -28,7 +28,7 @@ def reading_view(summary: ReadSummary) -> Iterator[Block]:
         lines.append(" ".join(conventions))
     yield from (Paragraph(f"  {line}", "muted") for line in lines)
     for rows in summary.left_out:
-        where = f"{'lines' if rows.lines[1:] else 'line'} {some(rows.lines, LINES_SHOWN)}"
+        where = f"{'lines' if len(rows.lines) > 1 else 'line'} {some(rows.lines, LINES_SHOWN)}"
         yield Paragraph(f"  Left out {counted(len(rows.lines), 'row')} ({where}): {rows.cause}.", "warning")
 
 

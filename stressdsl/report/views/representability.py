@@ -11,7 +11,7 @@ from stressdsl.report.wording import listed, params_text, weight_phrases
 
 
 def representability_view(found: Representabilities, everything: bool = False) -> Iterator[Block]:
-    if found.by_run[1:] and (count := sum(len(verdicts) for _, verdicts in found.by_run)):
+    if len(found.by_run) > 1 and (count := sum(len(verdicts) for _, verdicts in found.by_run)):
         yield pattern_grid("Representable", answers_in(found, "representable"))
         if count > DETAILED and not everything:
             yield from notes("See the weights and the conflicts with --all or --json.")

@@ -13,7 +13,7 @@ from stressdsl.analysis.statistics.resampling import Resampling
 from stressdsl.analysis.statistics.word_lengths import LengthFit
 from stressdsl.errors import printable
 from stressdsl.estimates import Estimate
-from stressdsl.language.writing import braced, quote_name
+from stressdsl.model.spelling import braced, quote_name
 from stressdsl.report.document import Bar, Block, Cell, Code, Columns, Paragraph, Styled
 from stressdsl.report.wording import counted
 

@@ -7,43 +7,41 @@ from collections.abc import Callable, Sequence
 from rich.cells import cell_len
 
 from stressdsl.analysis.tableau import WordTableau
-from stressdsl.formats.typeset import Layout
-from stressdsl.language.model import Model, Pattern
+from stressdsl.model import Model, Pattern
 from stressdsl.prosody.notation import with_accents
-from stressdsl.prosody.patterns import Forms
-from stressdsl.prosody.spaces import StressSpace
+from stressdsl.prosody.patterns.recipes import Forms
 from stressdsl.report.document import Block, Columns
 from stressdsl.report.wording import counted, percent
+from stressdsl.typesetting.layout import ON_TERMINAL, Layout, lay_out
 
 Notation = Callable[[str], str]
 
 
 def notation_for(model: Model, accents: bool) -> Notation:
-    return with_accents if accents and isinstance(model.space, StressSpace) else str
+    return with_accents if accents and model.space.has_syllables else str
 
 
 def tableau_view(tableau: WordTableau, notation: Notation = str) -> list[Block]:
     """Any weights, and a row for each candidate. A ranking orders the columns."""
-    order = tableau.columns
-    weights = tableau.weights
-    cells = [["", tableau.word, "overt", *(tableau.constraints[column] for column in order)]]
-    if weights is not None:
-        cells[0] += ["harmony", "p"]
-        cells.append(["", "weight", "", *(f"{weights[column]:.4g}" for column in order), "", ""])
-    for row in tableau.rows:
-        marks = [f"{row.violations[column]:g}" if row.violations[column] else "·" for column in order]
-        scores = [f"{row.harmony:.2f}", f"{row.probability:.3f}"] if weights is not None else []
-        cells.append(["☞" if row.wins else "", notation(row.parse), notation(row.overt), *marks, *scores])
+    layout = lay_out(
+        tableau.word,
+        tableau.constraints,
+        tableau.rows,
+        tableau.weights,
+        ON_TERMINAL,
+        order=tableau.columns,
+        notation=notation,
+    )
     shown = "" if len(tableau.rows) == tableau.candidate_count else f"{len(tableau.rows):,} of "
-    note = shown + counted(tableau.candidate_count, "candidate")
-    return [Columns(cells[0], cells[1:], 3, note=note, keyed=range(3, 3 + len(order)))]
+    return layout_view(layout, shown + counted(tableau.candidate_count, "candidate"))
 
 
-def layout_view(layout: Layout) -> list[Block]:
+def layout_view(layout: Layout, note: str = "") -> list[Block]:
+    """With a pointing hand before each winner."""
     rows = [["☞" if best else "", *row] for row, best in zip(layout.rows, layout.best, strict=True)]
     weights = [["", *layout.weights]] if layout.weights else []
     keyed = range(layout.constraints.start + 1, layout.constraints.stop + 1)
-    return [Columns(["", *layout.header], weights + rows, 2, keyed=keyed)]
+    return [Columns(["", *layout.header], weights + rows, layout.name_columns + 1, note=note, keyed=keyed)]
 
 
 def forms_text(forms: Forms, notation: Notation = str) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from stressdsl.analysis.optimality.conditions import Ercs
 from stressdsl.analysis.typology.languages import FactorialLanguage, Typology, TypologyRun, Witness
-from stressdsl.analysis.typology.rankings import Ercs
 from stressdsl.phrases import some
 from stressdsl.report.document import Block, Columns, Paragraph, Phrases, notes
 from stressdsl.report.views.grid import DETAILED, pattern_grid
@@ -46,7 +46,7 @@ def typology_view(
 
 
 def _grid(typology: Typology) -> Iterator[Block]:
-    if typology.runs[1:] and any(generated := typology.generated):
+    if len(typology.runs) > 1 and any(generated := typology.generated):
         runs = range(len(typology.runs))
         extra = [len({one.name for one in typology.extra if run in one.runs}) for run in runs]
         totals = {"languages": [run.language_count for run in typology.runs], "extra overtly": extra}

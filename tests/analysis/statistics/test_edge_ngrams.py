@@ -23,14 +23,15 @@ COUNTS = {"initial": 69, "second": 12, "penult": 60, "final": 74}
 
 
 def test_penultimate_stress_is_initial_only_in_disyllables():
-    uniform, exponential = length_distributions(WORDS).values()
+    uniform, exponential = length_distributions({word: len(word) for word in WORDS}).values()
     assert edge_shares(fixed(-2), uniform)["#1"] == pytest.approx(1 / 7)
     assert edge_shares(fixed(-2), exponential)["#1"] == pytest.approx(64 / 127)
     assert edge_shares(fixed(-2), uniform)["10#"] == pytest.approx(1)
 
 
 def test_words_of_one_length_share_its_weight():
-    assert length_distributions(["LL", "LH", "LLL"])["uniform"] == {"LL": 0.5, "LH": 0.5, "LLL": 1}
+    uniform = length_distributions({"LL": 2, "LH": 2, "LLL": 3})["uniform"]
+    assert uniform == {"LL": 0.5, "LH": 0.5, "LLL": 1}
 
 
 def test_secondary_stress_variation_and_monosyllables():

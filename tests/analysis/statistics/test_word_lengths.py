@@ -13,7 +13,7 @@ def test_an_exact_curve_is_recovered(k):
 
 
 def test_two_lengths_have_a_closed_form_and_the_rest_is_left_out():
-    fit = fit_word_lengths(length_counts({"L": 4, "LL": 2, "LH": 1, "LLL": 1}.items()), 2, 3)
+    fit = fit_word_lengths(length_counts([(1, 4), (2, 2), (2, 1), (3, 1)]), 2, 3)
     assert (fit.base, fit.left_out) == pytest.approx((3, 0.5))
 
 

@@ -1,0 +1,1 @@
+"""Optimality Theory: constraint demotion, and the conditions that a ranking must meet."""

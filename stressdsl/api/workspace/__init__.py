@@ -1,0 +1,1 @@
+"""Text in, a study and its diagnostics out, with no console. The REPL and the language server use it."""

@@ -1,0 +1,83 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from stressdsl import limits
+from stressdsl.errors import StressError
+from stressdsl.files import refuse_to_replace
+from stressdsl.phrases import in_words
+
+Decorated = Callable[..., None]
+PICTURES = (".png", ".svg", ".pdf")
+
+
+def _assignments(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    for assignment in given:
+        if "=" not in assignment:
+            raise click.BadParameter(f"write NAME=VALUE, as in p=0.3, not `{assignment}`")
+    return {name.strip(): value for name, _, value in (assignment.partition("=") for assignment in given)}
+
+
+file_argument = click.argument("file")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+set_option = click.option(
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_assignments,
+    help="Override a param or a setting.",
+)
+accents_option = click.option("--accents", is_flag=True, help="Write stress as σ́σ̀ rather than in digits.")
+distribution_option = click.option("--distribution", metavar="FILE", help="The data for a Praat grammar.")
+captions_option = click.option(
+    "--captions/--no-captions", default=True, help="Whether plots have their titles and footnotes."
+)
+pattern_option = click.option(
+    "--pattern", "patterns", multiple=True, metavar="NAME", help="Take only this pattern. Repeatable."
+)
+time_limit_option = click.option(
+    "--time-limit",
+    type=click.FloatRange(0),
+    default=limits.SEARCH_SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="For each pattern, after which it is undecided.",
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 4096), help="Threads to use; all cores by default."
+)
+force_option = click.option("--force", is_flag=True, help="Replace files that already exist.")
+
+
+def out_option(help: str, metavar: str = "FILE") -> Callable[[Decorated], Decorated]:
+    return click.option("--out", type=click.Path(path_type=Path), metavar=metavar, help=help)
+
+
+def study_options(command: Decorated) -> Decorated:
+    """FILE, --distribution, --set and --json, for a command that also reads other tools' tableaux."""
+    return file_argument(distribution_option(set_option(json_option(command))))
+
+
+def check_out(path: Path | None, force: bool) -> None:
+    """Raises StressError unless a file can be written there, so that no work is done in vain."""
+    if path is None:
+        return
+    if path.is_dir():
+        raise StressError(f"{path} is a folder", hint="Give the name of a file.")
+    if not path.parent.is_dir():
+        raise StressError(f"there is no folder {path.parent}")
+    if not force:
+        refuse_to_replace(path, "Choose another name, or replace it with --force.")
+
+
+def check_picture(path: Path | None, force: bool) -> None:
+    """The same for a plot, whose name must also give its format."""
+    if path and path.suffix.lower() not in PICTURES:
+        raise StressError(f"cannot draw to {path}", hint=f"End the name in {in_words(PICTURES, 'or')}.")
+    check_out(path, force)

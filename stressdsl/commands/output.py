@@ -1,0 +1,82 @@
+"""Where a command's results and remarks go."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import click
+
+from stressdsl.api.loading import Warnings, review
+from stressdsl.commands.options import check_out
+from stressdsl.files import write_together
+from stressdsl.model import Params, Study
+from stressdsl.read_summary import ReadSummary
+from stressdsl.report.document import Block, Paragraph
+from stressdsl.report.progress_bar import progress_bar
+from stressdsl.report.terminal import new_console, say, show, show_diagnostics
+from stressdsl.report.views.reading import reading_view
+from stressdsl.report.wording import params_text
+from stressdsl.result import Result, plain
+
+
+class Output:
+    """Results go to standard output, as a view or as JSON, and remarks to standard error."""
+
+    def __init__(self, as_json: bool = False):
+        self.as_json = as_json
+        self.run: Params = {}  # the swept values of the run that is shown, if it is one of several
+        self._read: list[ReadSummary] = []
+
+    @property
+    def run_label(self) -> str | None:
+        """A sentence that names that run."""
+        if not self.run:
+            return None
+        return f"This is the first run of the sweep: {params_text(self.run)}. Choose another with --set."
+
+    def note(self, message: str) -> None:
+        say(new_console(stderr=True), message, "muted")
+
+    def say_how_read(self, summaries: Iterable[ReadSummary | None], *, shown: bool = True) -> None:
+        """Prints how each table was read, and keeps that for the JSON."""
+        for summary in summaries:
+            if summary and summary not in self._read:
+                self._read.append(summary)
+                show(new_console(stderr=True), reading_view(summary) if shown else ())
+
+    def compile_and_warn(self, study: Study) -> Warnings:
+        with progress_bar() as progress:
+            warnings = review(study, progress=progress)
+        show_diagnostics(new_console(stderr=True), warnings)
+        return warnings
+
+    def show_view(self, view: Iterable[Block]) -> None:
+        label = [Paragraph(self.run_label, "warning")] if self.run_label else []
+        show(new_console(), [*label, *view])
+
+    def present(self, result: Result, view: Iterable[Block], **extra: object) -> None:
+        """Prints the view, or else the result's JSON with any extra keys."""
+        if self.as_json:
+            self.print_json(result.to_json() | extra)
+        else:
+            self.show_view(view)
+
+    def print_json(self, content: object, *, keys_are_names: bool = False) -> None:
+        """Adds how any tables were read. Where the keys are a user's names, that goes to standard error."""
+        if self.run and isinstance(content, dict):
+            content = content | {"(params)" if "params" in content else "params": dict(self.run)}
+        if self._read and keys_are_names:
+            click.echo(json.dumps({"read": plain(self._read)}, ensure_ascii=False), err=True)
+        elif self._read and isinstance(content, dict):
+            content = content | {"read": plain(self._read)}
+        click.echo(json.dumps(content, ensure_ascii=False, allow_nan=False))
+
+    def save(self, files: Mapping[Path, str | bytes], force: bool) -> None:
+        """Writes all of the files, or none."""
+        for path in files:
+            check_out(path, force)
+        write_together(files)
+        for path in files:
+            self.note(f"Wrote {path}")

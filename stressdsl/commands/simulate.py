@@ -1,0 +1,73 @@
+"""`stressdsl simulate`."""
+
+from __future__ import annotations
+
+from concurrent.futures import Executor
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from stressdsl import limits
+from stressdsl.api.simulating import Simulation, cluster_at, resized
+from stressdsl.commands.definition import Given, define
+from stressdsl.commands.options import file_argument, jobs_option, json_option, out_option, set_option
+from stressdsl.commands.output import Output
+from stressdsl.commands.report import full_option, power_option, present_results
+from stressdsl.errors import StressError
+from stressdsl.report.document import Paragraph
+from stressdsl.report.progress_bar import progress_bar
+from stressdsl.report.terminal import new_console, show
+from stressdsl.report.views.simulation.study import plan_of_study
+
+
+@define("simulate")
+@file_argument
+@click.option("--seed", type=click.IntRange(0, limits.SEED), help="Drawn and reported if not given.")
+@click.option("--trials", type=click.IntRange(1, limits.LEARNERS), help="Learners for each teacher.")
+@click.option("--data", type=click.IntRange(0, limits.DATA), help="Data for each learner.")
+@jobs_option
+@set_option
+@out_option("Save tables, plots and a report here; resumes a broken run.", "FOLDER")
+@click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
+@click.option("--sensitivity", is_flag=True, help="Repeat the study with each assumption changed in turn.")
+@full_option
+@power_option
+@json_option
+def command(
+    output: Output,
+    given: Given,
+    seed: int | None,
+    trials: int | None,
+    data: int | None,
+    jobs: int | None,
+    out: Path | None,
+    cluster: str | None,
+    sensitivity: bool,
+    full: bool,
+    power: int | None,
+) -> None:
+    """Teach each pattern of FILE to many learners, and predict how frequent it should be.
+
+    FILE is a .stress file, or the name of a bundled one (see `stressdsl list`).
+    """
+    study = given.study(resized(trials, data))
+    if power is not None and not all(run.every_pattern_teaches for run in study.runs):
+        raise StressError("--power needs every pattern to be among the teachers")
+    output.compile_and_warn(study)
+    with ExitStack() as stack:
+        executor: Executor | None = None
+        if cluster:
+            executor, threads = stack.enter_context(cluster_at(cluster, output.note))
+            if not threads:
+                output.note("The cluster has no workers yet. Waiting for them.")
+            jobs = jobs or threads or 16
+        simulation = Simulation(study, seed, out, sensitivity=sensitivity)
+        title = Paragraph(study.description.partition("\n")[0] or study.name, "strong")
+        show(new_console(stderr=output.as_json), [title, plan_of_study(simulation.study, simulation.seed)])
+        if simulation.folder and simulation.folder.is_complete:
+            output.note(
+                f"{out} already holds this study's results. They are only redrawn, not simulated again."
+            )
+        results = simulation.run(jobs, executor, stack.enter_context(progress_bar()))
+    present_results(output, results, out, full, power)

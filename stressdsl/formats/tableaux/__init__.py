@@ -1,0 +1,1 @@
+"""The tableau formats of other tools, which `formats.tableau_files` chooses among."""

@@ -1,0 +1,1 @@
+"""From syntax trees to a model, with every name looked up."""

@@ -1,0 +1,147 @@
+"""Resolves constraint declarations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import nullcontext, suppress
+from typing import Any
+
+from stressdsl import limits
+from stressdsl.errors import Problems, StressError
+from stressdsl.language.resolve.memo import Memo
+from stressdsl.language.resolve.scopes import Declared, Scope, select
+from stressdsl.language.resolve.sequences import FOOT_KINDS, Sequences
+from stressdsl.language.resolve.values import Value
+from stressdsl.prosody.constraints.alignment import Align, Feet, Units
+from stressdsl.prosody.constraints.combined_terms import Conjunction, Scaled
+from stressdsl.prosody.constraints.conditions import TagCondition
+from stressdsl.prosody.constraints.sequences import Sequence, Slot
+from stressdsl.prosody.constraints.terms import Ban, Constraint, Edge, Require, Term, Window
+from stressdsl.prosody.syllables import ANY, Named
+
+EDGES: tuple[Edge, ...] = ("left", "right")
+
+
+def _conditions(declared: Declared) -> tuple[TagCondition, ...]:
+    if declared.body.kind != "terms":
+        return ()
+    return tuple(
+        TagCondition(
+            tag.word(), frozenset(one.word("a tag's value") for one in values.items()), condition.span
+        )
+        for condition in declared.body.parts[-1].parts
+        for tag, values in [condition.parts]
+    )
+
+
+def declared_conditions(scope: Scope) -> Iterator[TagCondition]:
+    """Whether or not their constraints are in `con`, so that every run of a sweep has the same words."""
+    for owner in (scope, *scope.libraries):
+        for declared in owner.single("constraint"):
+            with suppress(StressError):  # it is reported when the constraint is resolved
+                yield from _conditions(declared)
+
+
+def _is_foot(value: Value) -> bool:
+    return value.kind == "foot" or value.is_word("foot")
+
+
+def _feet(foot: Value, kinds: tuple[Any, ...]) -> Feet:
+    return Feet(foot.parts[0].choice(kinds)) if foot.kind == "foot" and foot.parts[0] else Feet()
+
+
+class Constraints:
+    def __init__(self, sequences: Sequences, memo: Memo):
+        self._read, self._memo = sequences, memo
+        self._done: dict[Declared, Constraint] = {}
+
+    def resolve(self, declared: Declared, depth: int = 0) -> Constraint:
+        if declared not in self._done:
+            # An equal term from another run has its automaton worked out already.
+            terms = tuple(map(self._memo.shared, self._terms(declared, depth)))
+            self._done[declared] = Constraint(declared.name, terms, declared.span, _conditions(declared))
+        return self._done[declared]
+
+    def _terms(self, declared: Declared, depth: int) -> tuple[Term, ...]:
+        if declared.form == "listed_constraints":
+            hint = f"Define it, as in `constraint {declared.name} = *[stressed stressed]`, or add tableaux."
+            raise StressError(
+                f"`{declared.name}` has no definition, and the file lists no tableaux", declared.span, hint
+            )
+        if declared.form == "ngram":
+            gram = declared.arguments[0]
+            slots = tuple(
+                Slot(Named("stressed" if digit == "1" else "unstressed")) for digit in gram.strip("#")
+            )
+            return (Ban(Sequence(slots, gram.startswith("#"), gram.endswith("#"))),)
+        terms: list[Term] = []
+        with Problems() as problems:
+            for part in declared.body.parts[:-1]:
+                # A circle must end at once.
+                with nullcontext() if part.kind == "reference" else problems.noted():
+                    terms += self._summed(part, depth)
+                if len(terms) > limits.TERMS:
+                    raise StressError(
+                        f"written out, `{declared.name}` has more than {limits.TERMS:,} terms", declared.span
+                    )
+        return tuple(terms)
+
+    def _summed(self, term: Value, depth: int) -> list[Term]:
+        """A simple form that stress.lark has under `term` is read by the method of its name."""
+        if term.kind == "reference":
+            return self._named(term, depth)
+        if term.kind == "scaled":
+            factor = term.parts[0].number("a constraint's factor", -limits.WEIGHT, limits.WEIGHT)
+            return [
+                Scaled(int(factor) if factor % 1 == 0 else factor, one)
+                for one in self._summed(term.parts[1], depth)
+            ]
+        if term.kind == "conjunction":
+            first, second = (self._conjunct(part, depth) for part in term.parts[:2])
+            domain = term.parts[2]
+            if not (domain.is_word("syllable") or _is_foot(domain)):
+                raise domain.mismatch("`syllable` or `foot`")
+            return [Conjunction(first, second, _feet(domain, FOOT_KINDS) if _is_foot(domain) else None)]
+        return [getattr(self, f"_{term.kind}")(*term.parts)]
+
+    def _named(self, name: Value, depth: int) -> list[Term]:
+        if depth > limits.NESTING:
+            raise name.error(f"`{name.span.text}` is defined in terms of itself, or nested too deeply")
+        terms: list[Term] = []
+        for other in select("constraint", name):
+            if _conditions(other):
+                raise name.error(
+                    f"`{other.name}` has a `when`, so it cannot be part of another constraint",
+                    "Put `when` at the end of the whole sum.",
+                )
+            terms += self.resolve(other, depth + 1).terms
+        return terms
+
+    def _conjunct(self, term: Value, depth: int) -> Ban:
+        match self._summed(term, depth):
+            case [Ban(exceptions=()) as ban]:
+                return ban
+        raise term.error(
+            "only a single `*[...]` without `unless` can be conjoined, since its violations lie in one place",
+            "For example: *[heavy&unstressed] and *[footed #] within foot",
+        )
+
+    def _ban(self, banned: Value, unless: Value) -> Ban:
+        sequence = self._read.sequence(banned)
+        return Ban(sequence, tuple(self._read.sequence(context, context=True) for context in unless.parts))
+
+    def _require(self, sequence: Value) -> Require:
+        return Require(self._read.sequence(sequence))
+
+    def _window(self, target: Value, size: Value, edge: Value) -> Window:
+        described = self._read.syllable_class(target)
+        return Window(described, size.integer("a window's size", 1, limits.SYLLABLES), edge.choice(EDGES))
+
+    def _align(self, target: Value, edge: Value, by: Value) -> Align:
+        aligned = self._units(target, ("primary", *FOOT_KINDS))
+        if by and _is_foot(by) and not any(by.parts) and (own := by.scope.find("class", "foot")):
+            return Align(aligned, edge.choice(EDGES), self._read.declared_class(own))
+        return Align(aligned, edge.choice(EDGES), self._units(by, FOOT_KINDS) if by else ANY)
+
+    def _units(self, value: Value, kinds: tuple[Any, ...]) -> Units:
+        return _feet(value, kinds) if _is_foot(value) else self._read.syllable_class(value)

@@ -1,0 +1,321 @@
+"""Resolves a file, under one choice of swept values, into a model."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Container, Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import chain
+from typing import TypeVar
+
+from stressdsl import limits
+from stressdsl.errors import Problems, Span, StressError
+from stressdsl.language.resolve.constraints import Constraints, declared_conditions
+from stressdsl.language.resolve.fixed_rankings import fixed_rankings
+from stressdsl.language.resolve.grammars import Grammars, is_weighted, named_grammar
+from stressdsl.language.resolve.listings import input_weights, tableaux_of
+from stressdsl.language.resolve.memo import Memo
+from stressdsl.language.resolve.patterns import Patterns
+from stressdsl.language.resolve.scopes import Declared, Kind, select
+from stressdsl.language.resolve.sequences import Sequences
+from stressdsl.language.resolve.tables import Tables
+from stressdsl.language.resolve.values import Value
+from stressdsl.language.resolve.word_tables import WordTables
+from stressdsl.language.resolve.words import weighted_words
+from stressdsl.language.settings.blocks import gen_of, learner_of, mishear_of, plan_of
+from stressdsl.language.settings.overrides import OverriddenFile
+from stressdsl.language.settings.readers import observations
+from stressdsl.language.syntax.modules import Module
+from stressdsl.language.syntax.parser import Node, parse_value, source_of
+from stressdsl.model import AnyTeacher, Model, Nobody, Observation, Origin, Params, Pattern, RandomForms
+from stressdsl.model.spelling import quote_name
+from stressdsl.prosody.gen import Gen
+from stressdsl.prosody.spaces import ListedSpace, Space, StressSpace
+from stressdsl.prosody.tableaux import Tableaux
+from stressdsl.prosody.word import Word
+
+T = TypeVar("T")
+
+
+class Resolver(OverriddenFile):
+    """One run of a file. Each part is resolved when it is first asked for."""
+
+    def __init__(
+        self,
+        module: Module,
+        overrides: Mapping[str, tuple[Span, Node]] | None = None,
+        swept_constraints: Sequence[Node] = (),
+        memo: Memo | None = None,
+        params: Params | None = None,
+    ):
+        """`swept_constraints` take part only when the override of `con` names them."""
+        super().__init__(module, overrides or {})
+        self.params, self._swept_constraints = params or {}, swept_constraints
+        self._memo = memo or Memo()
+        self._spaces_by_con: dict[tuple[Declared, ...], Space] = {}
+        self.sequences = Sequences(self.types)
+        self.constraints = Constraints(self.sequences, self._memo)
+        self.tables = Tables(self._by_block["table"], self, self._memo)
+        conditions = list(declared_conditions(self.scope))
+        self.word_tables = WordTables(self.tables, self.types, self._own_gen, conditions, self._memo)
+        self._tableaux = tableaux_of(self.scope, self.tables)
+
+    @cached_property
+    def _context(self) -> Hashable:
+        """Stands for all that a name in a sequence, a step or a number could mean."""
+        scopes = (self.scope, *self.scope.libraries)
+        statements = (
+            one for scope in scopes for one in scope.module.all("use", "param", "class", "syllable")
+        )
+        overridden = ((name, value.node) for name, value in self.set_params.items())
+        return self._memo.get(("context", *statements, *overridden), object)
+
+    def _remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        return self._memo.get((self._context, key), make)
+
+    def value(self, text: str) -> Value:
+        """Text such as `Window(_, 2)` or `{ Iamb: 3 }`, to be read with the file's names."""
+        return Value(parse_value(source_of(text, "<input>")), self.scope)
+
+    def _selected(self, kind: Kind, selections: Sequence[Value]) -> list[Declared]:
+        found = [declared for selection in selections for declared in select(kind, selection)]
+        return list(dict.fromkeys(found)) if selections else self.scope.single(kind)
+
+    @cached_property
+    def con(self) -> dict[Declared, str]:
+        """The constraints that take part, with their names."""
+        selections = self._selections("con")
+        for library in [] if selections or self._tableaux else self.scope.libraries:
+            if library.own["constraint"]:
+                name = library.module.name
+                hint = f"Add a line such as `con {name}`, with any constraints of your own after a comma."
+                raise self.statements("use")[0].error(
+                    f"`{name}` has constraints, so say which are in `con`", hint
+                )
+        chosen = self._selected("constraint", selections)
+        if self._swept_constraints:
+            swept = self._selected("constraint", [Value(one, self.scope) for one in self._swept_constraints])
+            always = self._selected("constraint", [one.parts[0] for one in self.statements("con")])
+            chosen = [declared for declared in always if declared not in swept] + chosen
+        return _named(chosen, "constraints", limits.CONSTRAINTS)
+
+    @cached_property
+    def grammars(self) -> Grammars:
+        return Grammars(list(self.con), self._tableaux)
+
+    @cached_property
+    def word_weights(self) -> dict[Word, float]:
+        """The words, with how often each is heard."""
+        blocks = [settings for settings, _ in self._word_blocks]
+        for settings in blocks:
+            if "read_as" in settings:
+                self.word_tables.read_as(settings["read_as"])
+        make = partial(weighted_words, self._word_blocks, self.types, self.sequences, self.word_tables)
+        if self._tableaux:
+            weights = {Word(name): weight for name, weight in input_weights(self._tableaux, blocks).items()}
+        elif any("list" in block and block["list"].dereference().kind != "list" for block in blocks):
+            weights = make()  # each run goes through its tables, so that it can report on them
+        else:
+            given = (tuple((key, value.node) for key, value in block.items()) for block in blocks)
+            weights = self._remember(("words", *given), make)
+        self.word_tables.words = weights
+        return weights
+
+    @property
+    def _word_blocks(self) -> list[tuple[Mapping[str, Value], Span | None]]:
+        blocks = [(self._settings("words", [one]), one.span) for one in self.statements("words")]
+        return [*blocks] or [(self._settings("words"), None)]
+
+    def _space_with(self, con: Collection[Declared]) -> Space:
+        if tuple(con) not in self._spaces_by_con:
+            names = _named(con, "constraints", limits.CONSTRAINTS)
+            space = self._listed_space(self._tableaux, names) if self._tableaux else self._stress_space(names)
+            self._spaces_by_con[tuple(con)] = self._memo.shared(space)
+        return self._spaces_by_con[tuple(con)]
+
+    def _listed_space(self, tableaux: Tableaux, con: Mapping[Declared, str]) -> Space:
+        if misplaced := self.statements("gen") + self.statements("mishear"):
+            raise misplaced[0].error(
+                f"`{misplaced[0].kind}` is about syllables, and listed candidates have none"
+            )
+        if missing := [one for one in con if one.name not in tableaux.constraints]:
+            raise StressError(f"the tableaux give no violations of `{missing[0].name}`", missing[0].span)
+        return ListedSpace.of(tableaux, [word.name for word in self.word_weights], list(con.values()))
+
+    def _stress_space(self, con: Mapping[Declared, str]) -> Space:
+        words = tuple(self.word_weights)
+        constraints = tuple(replace(self.constraints.resolve(one), name=name) for one, name in con.items())
+        where = next((one.span for kind in ("words", "gen") for one in self.statements(kind)), None)
+        return StressSpace(words, self.types, self._gen(), constraints, where)
+
+    def _own_gen(self) -> Gen | None:
+        return None if self._tableaux else self._gen()
+
+    def _gen(self) -> Gen:
+        return gen_of(self._settings("gen"), self)
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        weighed_by = [
+            next((key for key in ("list", "frequency") if key in block), None)
+            for block, _ in self._word_blocks
+        ]
+        words = self._tableaux, self.word_weights, self.word_tables
+        return Patterns(
+            self.grammars,
+            self._space_with,
+            self.sequences,
+            *words,
+            weighed_by=weighed_by,
+            remember=self._remember,
+        )
+
+    @cached_property
+    def chosen_patterns(self) -> dict[Declared, str]:
+        """Those that `patterns` names, then any others that are compared."""
+        chosen = chain(self._selected("pattern", self._selections("patterns")), *self._compared)
+        return _named(dict.fromkeys(chosen), "patterns", limits.PATTERNS)
+
+    @cached_property
+    def _compared(self) -> list[tuple[Declared, Declared]]:
+        pairs: list[tuple[Declared, Declared]] = []
+        for statement in self.statements("compare"):
+            firsts, seconds = (select("pattern", side) for side in statement.parts)
+            if len(firsts) != len(seconds) and 1 not in (len(firsts), len(seconds)):
+                raise statement.error(f"{len(firsts)} patterns cannot be paired with {len(seconds)}")
+            pairs += zip(firsts * len(seconds), seconds * len(firsts), strict=True)
+        return list(dict.fromkeys(pairs))
+
+    def _teachers(self, patterns: Mapping[Declared, Pattern]) -> list[AnyTeacher]:
+        teachers: dict[object, AnyTeacher] = {}
+        for selection in self._selections("teachers"):
+            listed, excepted = selection.parts if selection.kind == "selection" else (None, None)
+            left_out = select("pattern", excepted) if excepted else []
+            for value in listed.parts if listed else selection.items():
+                teachers |= self._teachers_named(value, left_out)
+            if len({teacher.name for teacher in teachers.values()}) < len(teachers):
+                raise selection.error("two of these teachers have the same name")
+        for declared in chain(*self._compared) if teachers else patterns:
+            teachers.setdefault(declared, patterns[declared])
+        return list(teachers.values())
+
+    def _teachers_named(self, value: Value, left_out: Container[Declared]) -> dict[object, AnyTeacher]:
+        grammar = named_grammar(value)
+        if value.is_word("random") and not value.scope.find("pattern", "random"):
+            return {"random": RandomForms()}
+        if value.is_word("none") and not (value.scope.find("pattern", "none") or grammar):
+            return {"none": Nobody()}
+        if grammar and not value.scope.find("pattern", grammar.name):
+            weighted = is_weighted(value)
+            return {grammar: self.grammars.grammar(value) if weighted else self.patterns.of_ranking(grammar)}
+        named = [one for one in select("pattern", value) if one not in left_out]
+        chosen, patterns = self.chosen_patterns, self.patterns
+        return {
+            one: patterns.pattern(one, chosen[one]) if one in chosen else patterns.fitting(one, one.name)
+            for one in named
+        }
+
+    def _groups(self) -> dict[str, tuple[str, ...]]:
+        groups = {}
+        for scope in (*self.scope.libraries, self.scope):
+            for name, declared in scope.own["pattern"].items():
+                if declared.form == "set":
+                    members = scope.members_of("pattern", declared)
+                    groups[name] = tuple(
+                        self.chosen_patterns[one] for one in members if one in self.chosen_patterns
+                    )
+        return {name: members for name, members in groups.items() if members}
+
+    def _surveys(self) -> dict[str, tuple[Observation, ...]]:
+        found = {}
+        for name in self.scope.names("counts"):
+            with suppress(StressError):
+                found[name] = observations(self.value(quote_name(name)), self.chosen_patterns)
+        return found
+
+    def _refuse_too_many_forms(self) -> None:
+        patterns, words = list(self.chosen_patterns), len(self.word_weights)
+        if len(patterns) * words > limits.PATTERN_FORMS:
+            raise StressError(
+                f"{len(patterns):,} patterns of {words:,} words make over {limits.PATTERN_FORMS:,} forms",
+                patterns[limits.PATTERN_FORMS // words].span,
+                "Use fewer words, or choose some of the patterns with `patterns`.",
+            )
+
+    def has_fitting(self, name: str) -> bool:
+        """Whether this run has a pattern of that name, all of whose forms its GEN has."""
+        with suppress(StressError):
+            named = (one for one, own in self.chosen_patterns.items() if own == name)
+            return any(not self.patterns.pattern(one, name).outside_gen for one in named)
+        return False
+
+    def model(self, origin: Origin, may_be_outside_gen: Callable[[str], bool]) -> Model:
+        """Also checks the file's declarations that take no part.
+
+        `may_be_outside_gen` says, by a pattern's name, whether a form that GEN lacks is excused.
+        """
+
+        def pattern(declared: Declared, name: str) -> Pattern:
+            found = self.patterns.pattern(declared, name)
+            is_fault = found.outside_gen and not may_be_outside_gen(name)
+            return self.patterns.fitting(declared, name) if is_fault else found
+
+        scope, mishear = self.scope, partial(mishear_of, read=self.sequences, types=self.types)
+        with Problems() as problems:
+            problems.each(self.sequences.declared_class, scope.own["class"].values())
+            problems.each(self.constraints.resolve, [] if self._tableaux else scope.single("constraint"))
+            problems.each(partial(scope.members_of, "constraint"), scope.own["constraint"].values())
+            mishearings = problems.each(mishear, self.statements("mishear"))
+            with problems.noted():
+                learner, schedule = learner_of(self._settings("learner"), self)
+                fixed = fixed_rankings(scope, self._tableaux, list(self.con))
+                learner = replace(learner, fixed_rankings=fixed)
+            with problems.noted():
+                plan = plan_of(self._settings("study"), self)
+            with problems.noted():
+                self._gen()
+            problems.each(lambda one: self.patterns.check(one), scope.single("pattern"))
+            self._refuse_too_many_forms()
+            found = problems.each(lambda named: pattern(*named), self.chosen_patterns.items())
+            space = self._space_with(self.con)
+            self.word_tables.refuse_unknown_values(space.constraints)
+            grammars, groups = self.grammars.declared_in(scope), self._groups()
+        patterns = dict(zip(self.chosen_patterns, found, strict=True))
+        groups |= {one.name: one.patterns for one in plan.observed if one.patterns != (one.name,)}
+        teachers = self._teachers(patterns)
+        model = Model(
+            space,
+            tuple(self.word_weights.values()),
+            tuple(patterns.values()),
+            tuple(teachers),
+            tuple(grammars),
+            groups,
+            tuple((patterns[first].name, patterns[second].name) for first, second in self._compared),
+            learner,
+            schedule,
+            tuple(mishearings),
+            plan,
+            self.params,
+            origin,
+            read=self.tables.summaries,
+            criteria=self.word_tables.criteria,
+            surveys=self._surveys(),
+        )
+        if plan.observed and not model.every_pattern_teaches:
+            hint = "List every pattern in `teachers` too, or leave `observed` out."
+            raise self._selections("teachers")[0].error(
+                "a prediction needs to know how every pattern is learned", hint
+            )
+        return model
+
+
+def _named(chosen: Collection[Declared], what: str, limit: int) -> dict[Declared, str]:
+    """Namesakes from different files are told apart by the file's name."""
+    if len(chosen) > limit:
+        raise StressError(
+            f"{len(chosen):,} {what} are chosen, and the limit is {limit:,}", list(chosen)[limit].span
+        )
+    times = Counter(declared.name for declared in chosen)
+    return {d: f"{d.library}.{d.name}" if times[d.name] > 1 and d.library else d.name for d in chosen}

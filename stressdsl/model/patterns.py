@@ -1,0 +1,94 @@
+"""What can be learned and what can teach: patterns, grammars, and the stand-ins for a teacher."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from stressdsl.errors import Diagnostic, Span
+from stressdsl.prosody.patterns.recipes import Forms
+from stressdsl.prosody.spaces import Space
+from stressdsl.read_summary import ReadSummary
+
+
+@dataclass(frozen=True)
+class OutsideGen:
+    """A word to which a pattern gives a form that is no candidate."""
+
+    word: str
+    why: str
+    errors: tuple[Diagnostic, ...]  # for the commands that need every form to be one
+
+
+class Items(NamedTuple):
+    """The spelled rows of a lexicon, in columns. A row with variants has an entry for each."""
+
+    names: Sequence[str] = ()
+    words: Sequence[str] = ()
+    forms: Sequence[str] = ()  # with secondary stresses, whether or not those are heard
+    counts: Sequence[float] = ()
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A language: the overt forms of every word, with any data of its own."""
+
+    name: str
+    forms: Mapping[str, Forms]  # by word; empty only where another tool's file gives no frequencies
+    span: Span | None = field(default=None, compare=False, repr=False)
+    items: Items = field(default=Items(), compare=False, repr=False)  # if a table gives all its forms
+    counts: Mapping[str, float] | None = None  # by word, where they are not the frequencies of `words`
+    outside_gen: OutsideGen | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def is_categorical(self) -> bool:
+        """Whether no word varies."""
+        return all(len(forms) <= 1 for forms in self.forms.values())
+
+    @cached_property
+    def signature(self) -> Hashable:
+        """The same for patterns that have the same forms."""
+        return frozenset((word, frozenset(forms.items())) for word, forms in self.forms.items())
+
+
+@dataclass(frozen=True)
+class NewWords:
+    """Held-out or wug words, whose forms a fitted grammar is to predict."""
+
+    space: Space
+    items: Mapping[str, str]  # the word of each
+    counts: Mapping[tuple[str, str], float]  # by word and form, if their table gives forms
+    summary: ReadSummary | None
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """Weights are one stratum. A ranking has several, in each of which violations are pooled."""
+
+    name: str
+    strata: tuple[tuple[float, ...], ...]  # by stratum and constraint
+    ranked: bool = False
+    ranking_values: tuple[float, ...] | None = field(default=None, compare=False)  # from another tool's file
+
+    @property
+    def weights(self) -> tuple[float, ...]:
+        return self.strata[0]
+
+
+@dataclass(frozen=True)
+class RandomForms:
+    """A teacher that gives each word a form drawn at random."""
+
+    name: str = "random"
+
+
+@dataclass(frozen=True)
+class Nobody:
+    """In place of a teacher."""
+
+    name: str = "none"
+
+
+AnyTeacher = Pattern | Grammar | RandomForms | Nobody

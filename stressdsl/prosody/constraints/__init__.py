@@ -1,0 +1,1 @@
+"""Constraints: the forms of term, the sequences that they match, and their conditions on tags."""

@@ -1,0 +1,105 @@
+"""Terms that are made of others: scaling, and local conjunction."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+from stressdsl.prosody.constraints.alignment import Feet
+from stressdsl.prosody.constraints.matching import feet_of, stretches
+from stressdsl.prosody.constraints.terms import Ban, Mark, Term, Transition
+from stressdsl.prosody.constraints.writing import ConstraintWriter
+from stressdsl.prosody.syllables import Syllable, SyllableClass
+
+
+@dataclass(frozen=True)
+class Scaled(Term):
+    """`K * TERM`: each violation counts K times."""
+
+    factor: float
+    term: Term
+
+    @property
+    def start(self) -> Hashable:
+        return self.term.start
+
+    def step(self, state: Any, syllable: Syllable, before: int, after: int) -> Transition:
+        state, violations = self.term.step(state, syllable, before, after)
+        return state, self.factor * violations
+
+    def finish(self, state: Any) -> float:
+        return self.factor * self.term.finish(state)
+
+    def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
+        return (
+            mark._replace(violations=self.factor * mark.violations) for mark in self.term.marks(syllables)
+        )
+
+    def classes(self) -> Iterator[SyllableClass]:
+        return self.term.classes()
+
+    def text(self, write: ConstraintWriter) -> str:
+        return f"{self.factor!r} * {self.term.text(write)}"
+
+
+@dataclass(frozen=True)
+class Conjunction(Term):
+    """`A and B within DOMAIN`: a violation for each syllable, or foot, in which both are violated.
+
+    A ban is conjoined with itself by being violated twice. The state is the maximal foot read so far.
+    """
+
+    first: Ban
+    second: Ban
+    within: Feet | None  # None for a syllable
+
+    @property
+    def start(self) -> tuple[Syllable, ...]:
+        return ()
+
+    def step(self, state: tuple[Syllable, ...], syllable: Syllable, before: int, after: int) -> Transition:
+        unit = (*state, syllable)
+        if syllable.role.closes < syllable.role.depth:
+            return unit, 0
+        return (), len(_violated(self, unit, before == len(state), after == 0))
+
+    def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
+        unfooted = [(place, place + 1) for place, one in enumerate(syllables) if not one.role.depth]
+        for first, last in sorted(feet_of(syllables, "maximal") + unfooted):
+            for start, end in _violated(
+                self, tuple(syllables[first:last]), first == 0, last == len(syllables)
+            ):
+                yield Mark(first + start, first + end)
+
+    def classes(self) -> Iterator[SyllableClass]:
+        return chain(self.first.classes(), self.second.classes())
+
+    def text(self, write: ConstraintWriter) -> str:
+        return f"{self.first.text(write)} and {self.second.text(write)} within {self.within or 'syllable'}"
+
+
+@lru_cache(100_000)
+def _violated(
+    both: Conjunction, unit: tuple[Syllable, ...], is_first: bool, is_last: bool
+) -> list[tuple[int, int]]:
+    """The domains that violate the conjunction, in one maximal foot or unfooted syllable."""
+    syllables = list(unit)
+    matches = [
+        stretches(ban.sequence, syllables)
+        if is_first >= ban.sequence.at_start and is_last >= ban.sequence.at_end
+        else ()
+        for ban in (both.first, both.second)
+    ]
+    domains = [(place, place + 1) for place in range(len(unit))]
+    if both.within:
+        assert both.within.kind != "primary"
+        domains = feet_of(syllables, both.within.kind)
+    needed = 2 if both.first == both.second else 1
+    return [
+        (first, last)
+        for first, last in domains
+        if all(sum(first <= start and end <= last for start, end in own) >= needed for own in matches)
+    ]

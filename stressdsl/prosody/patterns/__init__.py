@@ -1,0 +1,1 @@
+"""Patterns as recipes, and the steps by which those stress a word."""

@@ -1,0 +1,254 @@
+"""The steps by which a pattern stresses a word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from stressdsl.prosody.constraints.matching import stretches
+from stressdsl.prosody.constraints.sequences import Sequence, Slot
+from stressdsl.prosody.constraints.terms import Edge
+from stressdsl.prosody.notation import parse_text
+from stressdsl.prosody.syllables import (
+    HEAVY,
+    PRIMARY,
+    SECONDARY,
+    UNSTRESSED,
+    Named,
+    Role,
+    Syllable,
+    SyllableClass,
+    WordSyllable,
+    weight_change,
+)
+
+
+@dataclass
+class Draft:
+    """A word partway through a derivation."""
+
+    bases: tuple[WordSyllable, ...]
+    stress: list[int]
+    feet: list[range] = field(default_factory=list)
+    # How many syllables are extrametrical.
+    hidden: dict[Edge, int] = field(default_factory=lambda: {"left": 0, "right": 0})
+    moras: dict[int, int] = field(default_factory=dict)  # by the place of a syllable that has changed weight
+
+    def copy(self) -> Draft:
+        return Draft(self.bases, list(self.stress), list(self.feet), dict(self.hidden), dict(self.moras))
+
+    def visible(self, edge: Edge) -> list[int]:
+        """The syllables that steps can see, from that edge inwards."""
+        places = list(range(self.hidden["left"], len(self.stress) - self.hidden["right"]))
+        return places if edge == "left" else places[::-1]
+
+    def heads(self, edge: Edge) -> list[int]:
+        """The stressed syllable of each visible foot, from that edge inwards."""
+        return [place for place in self.visible(edge) if self.stress[place] and self.foot_of(place)]
+
+    def foot_of(self, place: int) -> range | None:
+        return next((foot for foot in self.feet if place in foot), None)
+
+    def syllable(self, place: int) -> Syllable:
+        foot = self.foot_of(place)
+        edges = (1, int(place == foot[0]), int(place == foot[-1])) if foot else (0, 0, 0)
+        return Syllable(self.bases[place], Role(self.stress[place], *edges, moras=self.moras.get(place, 0)))
+
+    def syllables(self) -> list[Syllable]:
+        return list(map(self.syllable, range(len(self.stress))))
+
+    def make_primary(self, place: int) -> None:
+        self.stress = [SECONDARY if level == PRIMARY else level for level in self.stress]
+        self.stress[place] = PRIMARY
+
+    def make_stressed(self, place: int) -> None:
+        self.stress[place] = self.stress[place] or SECONDARY
+
+    def __str__(self) -> str:
+        """The parse so far, with extrametrical syllables in angle brackets."""
+        parts = [parse_text([syllable.role]) for syllable in self.syllables()]
+        left, right = self.hidden["left"], len(parts) - self.hidden["right"]
+        start, middle, end = "".join(parts[:left]), "".join(parts[left:right]), "".join(parts[right:])
+        return (start and f"<{start}>") + middle + (end and f"<{end}>")
+
+
+@dataclass(frozen=True)
+class Counted:
+    """The Kth syllable from an edge, or the head of the Kth foot."""
+
+    count: int
+    edge: Edge
+    in_feet: bool = False
+
+    def find(self, draft: Draft, or_farthest: bool) -> int | None:
+        places = draft.heads(self.edge) if self.in_feet else draft.visible(self.edge)
+        if len(places) >= self.count:
+            return places[self.count - 1]
+        return places[-1] if places and or_farthest else None
+
+
+@dataclass(frozen=True)
+class Sought:
+    """The syllable of a class nearest to one side, in a window at an edge or in the whole word."""
+
+    of: SyllableClass
+    side: Edge
+    edge: Edge
+    window: int | None = None
+    in_feet: bool = False
+
+    def find(self, draft: Draft, or_farthest: bool) -> int | None:
+        places = (draft.heads(self.edge) if self.in_feet else draft.visible(self.edge))[: self.window]
+        found = [place for place in places if self.of.matches(draft.syllable(place))]
+        return (min if self.side == "left" else max)(found, default=None)
+
+
+@dataclass(frozen=True)
+class Stress:
+    """Stresses the first of the targets that the word has."""
+
+    level: int
+    targets: tuple[Counted | Sought, ...]
+
+    def choice(self, draft: Draft) -> tuple[int | None, int | None]:
+        """Which target is the first that the word has, and its place."""
+        for number, target in enumerate(self.targets):
+            place = target.find(draft, or_farthest=self.level == PRIMARY and target is self.targets[-1])
+            if place is not None:
+                return number, place
+        return None, None
+
+    def apply(self, draft: Draft) -> None:
+        if (place := self.choice(draft)[1]) is not None:
+            (draft.make_primary if self.level == PRIMARY else draft.make_stressed)(place)
+
+
+@dataclass(frozen=True)
+class StressEvery:
+    """Gives secondary stress to every syllable of a class."""
+
+    of: SyllableClass
+
+    def apply(self, draft: Draft) -> None:
+        for place in [place for place in draft.visible("left") if self.of.matches(draft.syllable(place))]:
+            draft.make_stressed(place)
+
+
+@dataclass(frozen=True)
+class Footing:
+    """Builds a foot at an edge, or feet iteratively from it."""
+
+    head: Literal["trochee", "iamb"]
+    edge: Edge
+    iterative: bool
+    moraic: bool = False
+    degenerate: bool = False
+    skipping: int = 0
+
+    def apply(self, draft: Draft) -> None:
+        for run in _unfooted_runs(draft, self.edge):
+            if not self.iterative and run[0] != draft.visible(self.edge)[0]:
+                return
+            self._parse(draft, run)
+
+    def _parse(self, draft: Draft, run: list[int]) -> None:
+        at = 0
+        while at < len(run):
+            foot = self._foot(draft, run[at : at + 2])
+            at += len(foot) or 1
+            if not foot:
+                continue
+            draft.feet.append(range(foot[0], foot[-1] + 1))
+            draft.make_stressed(foot[0] if self.head == "trochee" else foot[-1])
+            if not self.iterative:
+                return
+            for _ in range(self.skipping):
+                if at < len(run) and not (self.moraic and HEAVY.matches(draft.syllable(run[at]))):
+                    at += 1
+
+    def _foot(self, draft: Draft, ahead: list[int]) -> list[int]:
+        """The foot that begins with the next syllable in the direction of parsing; empty if none can."""
+        pair = sorted(ahead)
+        heavy = [self.moraic and HEAVY.matches(draft.syllable(place)) for place in pair]
+        # Hayes's (1995) inventory: moraic trochees are (LL) or (H); iambs are (LL), (LH) or (H).
+        if len(pair) == 2 and not heavy[0] and not (heavy[1] and self.head == "trochee"):
+            return pair
+        if heavy[pair.index(ahead[0])] or (self.degenerate and len(pair) == 1):
+            return ahead[:1]
+        return []
+
+
+def _unfooted_runs(draft: Draft, edge: Edge) -> Iterator[list[int]]:
+    run: list[int] = []
+    for place in draft.visible(edge):
+        if draft.foot_of(place) is None:
+            run.append(place)
+        elif run:
+            yield run
+            run = []
+    if run:
+        yield run
+
+
+@dataclass(frozen=True)
+class Extrametrical:
+    """Hides syllables or feet at an edge from later steps, unless that would hide the whole word."""
+
+    count: int
+    edge: Edge
+    in_feet: bool = False
+    of: SyllableClass | None = None
+
+    def apply(self, draft: Draft) -> None:
+        if not self.count:
+            draft.hidden[self.edge] = 0
+        for _ in range(min(self.count, len(draft.stress))):
+            visible = draft.visible(self.edge)
+            size = len(draft.foot_of(visible[0]) or ()) if self.in_feet else 1
+            if size < len(visible) and (self.of is None or self.of.matches(draft.syllable(visible[0]))):
+                draft.hidden[self.edge] += size
+
+
+@dataclass(frozen=True)
+class RemoveSecondaries:
+    """Removes secondary stresses with their feet: all of them, or all at once those in a context."""
+
+    contexts: tuple[Sequence, ...] = ()
+
+    def apply(self, draft: Draft) -> None:
+        syllables = draft.syllables()
+        secondary = Sequence((Slot(Named("secondary")),))
+        for context in self.contexts or (None,):
+            for place, _ in stretches(secondary, syllables, context):
+                draft.stress[place] = UNSTRESSED
+                draft.feet = [
+                    foot for foot in draft.feet if place not in foot or any(draft.stress[p] for p in foot)
+                ]
+
+
+@dataclass(frozen=True)
+class ChangeWeight:
+    """Makes the syllables of a class heavy or light: all of them, or all at once those in a context."""
+
+    heavy: bool
+    of: SyllableClass
+    contexts: tuple[Sequence, ...] = ()
+
+    def apply(self, draft: Draft) -> None:
+        syllables, visible = draft.syllables(), draft.visible("left")
+        for context in self.contexts or (None,):
+            for place, _ in stretches(Sequence((Slot(self.of),)), syllables, context):
+                if place in visible and ("heavy" in draft.bases[place].features) != self.heavy:
+                    draft.moras[place] = weight_change(draft.bases[place].features)
+                elif place in visible:
+                    draft.moras.pop(place, None)
+
+
+Step = Stress | StressEvery | Footing | Extrametrical | RemoveSecondaries | ChangeWeight
+
+
+def flipped(form: str) -> str:
+    """The form with main stress as many stresses from the other end."""
+    stresses = [digit for digit in form if digit in "12"]
+    return "".join(stresses.pop() if mark in "12" else mark for mark in form)

@@ -1,0 +1,88 @@
+"""Weights, their winners and single steps of learning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from stressdsl.analysis.explanations.competition import TIES_KEPT, Winners, agrees, form_probability, winners
+from stressdsl.model import Grammar, Model
+from stressdsl.report.document import Bar, Block, Columns, Paragraph, Styled, notes
+from stressdsl.report.views.tableaux import Notation
+from stressdsl.report.wording import counted
+from stressdsl.simulation.stepping import LearningStep
+
+WORDS_SHOWN, CHANGES_SHOWN = 60, 12
+
+
+def _tie(forms: tuple[str, ...], notation: Notation) -> str:
+    shown = " ~ ".join(map(notation, forms[: TIES_KEPT - 1]))
+    return f"{shown} ~ …" if len(forms) >= TIES_KEPT else shown
+
+
+def _more_words(count: int) -> str:
+    return f"and {count:,} more words" if count > 0 else ""
+
+
+def weights_view(constraints: Sequence[str], grammar: Grammar) -> list[Block]:
+    if grammar.ranked:
+        strata = [[name for name, one in zip(constraints, row, strict=True) if one] for row in grammar.strata]
+        return [Paragraph(" >> ".join(", ".join(stratum) for stratum in strata if stratum))]
+    ordered = sorted(zip(constraints, grammar.weights, strict=True), key=lambda entry: -entry[1])
+    heaviest = max(grammar.weights, default=0) or 1
+    return [Columns([], [[name, f"{weight:.5g}", Bar(weight / heaviest, 20)] for name, weight in ordered])]
+
+
+def winners_view(model: Model, grammar: Grammar, notation: Notation = str) -> Iterator[Block]:
+    best = winners(model, grammar)
+    headers, rows = ["", "winner"], [[word, _tie(best[word], notation)] for word in model.words[:WORDS_SHOWN]]
+    if not grammar.ranked:
+        headers.append("p")
+        for row in rows:
+            row.append(f"{form_probability(model.space, row[0], best[row[0]][0], grammar):.3f}")
+    yield Columns(headers, rows, 2, note=_more_words(len(best) - WORDS_SHOWN))
+    yield from agreement_view(model, best)
+
+
+def changes_view(before: Winners, after: Winners, notation: Notation = str) -> list[Block]:
+    changed = [word for word in after if word in before and before[word] != after[word]]
+    if not changed:
+        return notes("No winner changes.")
+    rows = [
+        [word, _tie(before[word], notation), _tie(after[word], notation)] for word in changed[:CHANGES_SHOWN]
+    ]
+    return [Columns(["", "was", "wins now"], rows, 3, note=_more_words(len(changed) - CHANGES_SHOWN))]
+
+
+def agreement_view(model: Model, best: Winners) -> Iterator[Block]:
+    """Which pattern the winners are, or are nearest."""
+    right = {one.name: sum(agrees(best[word], one.forms[word]) for word in best) for one in model.patterns}
+    most = max(right.values(), default=0)
+    names = ", ".join([name for name, count in right.items() if count == most][:4])
+    if most == len(best):
+        yield Paragraph(f"The winners are those of {names}.", "good")
+    elif most:
+        yield Paragraph(f"Nearest: {names}, in {most:,} of {counted(len(best), 'word')}.", "muted")
+
+
+def step_view(constraints: Sequence[str], step: LearningStep, notation: Notation = str) -> Iterator[Block]:
+    misheard = f" (misheard for {notation(step.said)})" if step.heard != step.said else ""
+    produced = notation(step.produced.parse)
+    line = f"{step.number}. {step.word}: hears {notation(step.heard)}{misheard}, would say {produced}"
+    if step.parsed is None:
+        erred = step.produced.overt != step.heard
+        yield Paragraph(f"{line}: {'error, but it finds no parse' if erred else 'no error'}")
+        return
+    yield Paragraph(f"{line}: error; parses it as {notation(step.parsed.parse)}", "strong")
+    columns = zip(
+        constraints, step.produced.violations, step.parsed.violations, step.change, step.weights, strict=True
+    )
+    rows = [
+        [f"     {name}", f"{own:g}", f"{heard:g}", f"{change:+.3g}" if change else "0", f"{weight:.5g}"]
+        for name, own, heard, change, weight in columns
+        if own != heard
+    ]
+    header = [
+        Styled(cell, "muted") for cell in ("", produced, notation(step.parsed.parse), "update", "weight")
+    ]
+    idle = Paragraph("     No constraint tells the two apart, so nothing changes.", "muted")
+    yield Columns([], [header, *rows]) if rows else idle

@@ -1,0 +1,1 @@
+"""Tableaux as a reader sees them: one layout, written as LaTeX or as HTML."""
