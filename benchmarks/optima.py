@@ -30,8 +30,8 @@ def noisy_lexicon(seed):
     noise, tokens = random.choice([0.05, 0.1, 0.2]), random.choice([20, 40, 100])
     forms = {}
     for number, word in enumerate(model.words):
-        likely = form_probabilities(model.space, number, weights)
-        every = list(form_probabilities(model.space, number, 0 * weights))
+        likely = form_probabilities(model.space, weights)[number]
+        every = list(form_probabilities(model.space, 0 * weights)[number])
         shares = np.array([likely.get(form, 0) for form in every])
         shares = 1.0 * (shares == shares.max()) if seed % 2 else shares
         counts = random.multinomial(tokens, (1 - noise) * shares / shares.sum() + noise / len(every))

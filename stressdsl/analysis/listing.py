@@ -26,6 +26,7 @@ def list_tableaux(
     """Every candidate of these words, or of all, with the pattern's frequencies and the grammar."""
     if observed and observed.outside_gen:
         raise StressError(observed.outside_gen.errors)
+    model.space.refuse_if_underlying_is_hidden("a file of tableaux")
     spaces = [model.space.of_word(word) for word in words] or [model.space]
     counts = {
         word: count
@@ -55,7 +56,10 @@ def has_proportions(model: Model, pattern: Pattern) -> bool:
     """Whether the pattern's frequencies are shares, which say nothing of the size of the sample."""
     if any(summary.proportions for summary in model.read) and max(model.counts_of(pattern)) <= 1.01:
         return True
-    by_word = zip(model.counts_of(pattern), (pattern.forms[word] for word in model.words), strict=True)
+    counts = model.counts_of(pattern)
+    if max(counts) > 1.01 and sum(counts) >= len(counts):  # too many for shares
+        return False
+    by_word = zip(counts, (pattern.forms[word] for word in model.words), strict=True)
     return are_proportions([total * share for share in forms.values()] for total, forms in by_word)
 
 

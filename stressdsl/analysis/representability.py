@@ -112,6 +112,8 @@ def for_each_pattern(
     models: Sequence[Model], answer: Callable[[Model, Pattern], T], doing: str, progress: Progress | None
 ) -> tuple[tuple[Params, dict[str, T]], ...]:
     """The answer for each pattern of each model, with the model's swept values."""
+    for model in models:
+        model.space.refuse_if_underlying_is_hidden("an exact answer")
     task = Task(progress, doing, sum(len(model.patterns) for model in models))
     answers: list[dict[str, T]] = [{} for _ in models]
     for model, own in zip(models, answers, strict=True):

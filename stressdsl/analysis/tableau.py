@@ -39,6 +39,8 @@ class WordTableau(Result):
     grammar: Grammar | None = None
     optimum: TableauRow | None = None  # a candidate that wins under the grammar, listed here or not
     length: int = 0  # of the word, in syllables
+    syllables: str | None = None  # of a transcribed word, parted by dots
+    unstated: tuple[str, ...] = ()  # morphemes whose underlying features are hidden, and are taken as absent
 
     @property
     def has_syllables(self) -> bool:

@@ -42,7 +42,7 @@ def typology(
         asked = [(text, is_obeyed) for text, is_obeyed in ((obeying, True), (violating, False)) if text]
         if asked:
             model.space.with_syllables("for a property to look at")
-        return [Property(Lookup(model).constraints(text), is_obeyed) for text, is_obeyed in asked]
+        return [Property(Lookup(model).properties(text), is_obeyed) for text, is_obeyed in asked]
 
     return factorial.typology(study, framework, ties=ties, properties=properties, progress=progress)
 

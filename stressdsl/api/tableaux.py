@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from stressdsl.analysis import listing
@@ -39,7 +40,10 @@ def tableau(
     """
     names = Lookup(model)
     own, chosen = names.word(word), None if grammar is None else names.grammar(grammar)
-    return tableaux.tableau(model, own, chosen, top=top, form=form, candidates=candidates)
+    listed = tableaux.tableau(model, own, chosen, top=top, form=form, candidates=candidates)
+    syllables = ".".join(str(one.segments) for one in own.syllables) if own.is_transcribed else None
+    unstated = dict.fromkeys(morpheme for morpheme, _ in model.space.of_word(own).hidden_underlying)
+    return replace(listed, syllables=syllables, unstated=tuple(unstated))
 
 
 @takes_model

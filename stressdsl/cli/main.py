@@ -11,12 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from stressdsl.collector import collector_paused
 from stressdsl.errors import StressError, system_error
 from stressdsl.version import __version__
 
 if TYPE_CHECKING:
     from stressdsl.commands.definition import Command
+    from stressdsl.model import Overrides, Study
 
+YOUNG_OBJECTS = 200_000  # that are made before the collector looks for cycles
 # A command's module is imported only when it runs. Each is listed with its line in `--help`.
 COMMANDS = {
     "simulate": (
@@ -49,7 +52,17 @@ def _for_shell(command: Command) -> click.Command:
     def run(**options: Any) -> None:
         file = options.pop("file") if command.takes_study else None
         distribution = options.pop("distribution", None)
-        command.call(options, lambda overrides: load(file or "", overrides, distribution=distribution), file)
+
+        def read(overrides: Overrides) -> Study:
+            with collector_paused():
+                study = load(file or "", overrides, distribution=distribution)
+                if (
+                    gc.get_threshold()[0] == YOUNG_OBJECTS
+                ):  # the process is ours, and the study lives to its end
+                    gc.freeze()
+            return study
+
+        command.call(options, read, file)
 
     return click.Command(command.name, params=list(command.parameters), callback=run, help=command.help)
 
@@ -110,7 +123,7 @@ def main() -> None:
     # Learners already use every core, and idle BLAS threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Results are many small objects and few cycles, so by default the collector would mostly waste its time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(YOUNG_OBJECTS)
     try:
         status = cli(standalone_mode=False)
         gc.freeze()  # spares a last collection, which for a lexicon is a noticeable wait

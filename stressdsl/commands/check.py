@@ -28,6 +28,19 @@ def command(output: Output, given: Given, time_limit: float, everything: bool) -
     which = f" in the first of {len(study.runs):,} runs" if len(study.runs) > 1 else ""
     say(console, f"{study.name}: {sizes(study.model)}{which}")
     warnings = output.compile_and_warn(study)
+    if any(run.space.hidden_underlying for run in study.runs):
+        say(
+            console,
+            "The file is valid. Its underlying forms are hidden, so `fit` says whether it can be learned.",
+        )
+        if output.as_json:
+            output.print_json(
+                {
+                    "representable": {one.name: None for one in study.model.patterns},
+                    "warnings": warnings.to_json(),
+                }
+            )
+        return
     with progress_bar() as progress:
         found = representability(study, time_limit, progress=progress)
     output.present(found, representability_view(found, everything), warnings=warnings.to_json())

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from stressdsl.api.workspace.vocabulary import KIND_OF, Definition
+from stressdsl.api.workspace.vocabulary import KIND_OF, Definition, phone_classes
 from stressdsl.bundled import bundled
 from stressdsl.editor import glossary
 from stressdsl.language.syntax.parser import expected_after, source_of
 from stressdsl.language.syntax.tokens import KEYWORDS, NAME, statement_in_progress, tokenize
 from stressdsl.model.settings import BLOCKS, MISHEARING_ACTIONS, SETTINGS
 from stressdsl.model.spelling import quote_name
+from stressdsl.prosody.phones import PARTS
 
 _HALF_TYPED = re.compile(rf'{NAME}[-.]?|"[^"\n]*')
 _SELECTS = {
@@ -120,6 +121,12 @@ class _Place:
 
     def _of_place(self) -> list[Suggestion]:
         keyword, last = self.keyword, self.last
+        if self.bracket == "{" and list(self.tokens[self.open[-1] - 2 : self.open[-1]]) in [
+            [part, "in"] for part in PARTS
+        ]:
+            return _values(*phone_classes())
+        if last == "times":
+            return _values(*PARTS)
         if self.bracket == "[" or last in ("&", "|", "!", "if") or keyword == "class":
             return self._classes()
         if self.bracket == "(":
@@ -133,7 +140,7 @@ class _Place:
         if keyword in SETTINGS:
             return self._setting_values(keyword, self.clause[0] if self.clause else "")
         if keyword == "constraint":
-            if last in glossary.CONSTRAINT_WORDS or last == "by":
+            if last in glossary.CONSTRAINT_WORDS or last in ("by", "of"):
                 return self._classes()
             return self._defined("constraint") if last in ("=", "+") else _values("left", "right")
         if keyword == "pattern":

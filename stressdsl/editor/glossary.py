@@ -35,6 +35,7 @@ CONSTRAINT_WORDS = {
     "require": "`require [sequence]`: one violation if nothing in the word matches.",
     "window": "`window X within K from right`: a violation for each X outside the K syllables at that edge.",
     "unless": "`*[...] unless [a _]`: no violation in this context, where `_` is the stretch.",
+    "times": "`... times coda`: each violation counts once for each phone of that part, or by a column.",
 }
 
 STEP_WORDS = {
@@ -58,6 +59,7 @@ KEYWORDS = {
     **CONSTRAINT_WORDS,
     **STEP_WORDS,
     "and": "`A and B within foot`: a violation for each foot, or syllable, in which both are violated.",
+    "of": "`align primary right of root`: how far it lies from the last syllable of the root.",
     "ngrams": "`ngrams 1..3`: a constraint against each sequence of stressed, unstressed and `#`.",
     "else": "The fallback: for a word with no such place, or for the constraints not named.",
     "within": "`within 3 from right`: looks only at that many syllables, or feet, at the edge.",
@@ -78,6 +80,16 @@ CLASSES = {
     "unfooted": "A syllable outside every foot.",
     "adjunct": "A syllable in the outer layer of a recursive foot.",
     "any": "Any syllable.",
+    "onset": "The phones before a syllable's vowel: `onset >= 2`, `onset in {voiced}`. Alone, it has one.",
+    "nucleus": "A syllable's vowel, with any glide after it: `nucleus in {a, low}`, `nucleus = 2`.",
+    "coda": "The phones after a syllable's vowel: `coda = 0`, `coda in {nasal}`. Alone, it has one.",
+    "long": "A transcribed syllable with a long vowel.",
+    "diphthong": "A transcribed syllable with a diphthong.",
+    "closed": "A transcribed syllable with a coda.",
+    "root": "A syllable whose nucleus is in the root.",
+    "prefix": "A syllable whose nucleus is in a morpheme before the root.",
+    "suffix": "A syllable whose nucleus is in a morpheme after the root.",
+    "morpheme": "`morpheme in {ADJ}`: a syllable whose nucleus is in one of these morphemes.",
 }
 
 VALUES = {

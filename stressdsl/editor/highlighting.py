@@ -35,7 +35,7 @@ class StressLexer(RegexLexer):
             (_words(VALUES), Name.Constant),
             (NAME, Name),
             (f"{terminal('NGRAM')}|{terminal('NUMBER')}", Number),
-            (r"\.\.|>>|[-−–≫+*/^=!&|#]", Operator),
+            (r"\.\.|>>|[-−–≫+*/^=!&|#<>]", Operator),
             (r"[][(){},;:]", Punctuation),
             (r".", Text),
         ]

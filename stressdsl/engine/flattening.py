@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from stressdsl.array_types import Indices
 from stressdsl.engine.kernels.layout import LABEL_BITS
 from stressdsl.engine.settings import EncodedPattern
-from stressdsl.lattice.lattices import Labels, Lattices, concatenated_ranges
+from stressdsl.lattice.lattices import Labels, Lattices
+from stressdsl.lattice.listing import all_paths
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +46,10 @@ class Flattened:
 
 def flatten(lattices: Lattices) -> Flattened:
     arcs = np.diff(lattices.first_arc[lattices.first_state])
-    few = np.array(
-        [count <= most for count, most in zip(lattices.candidate_counts, arcs.tolist(), strict=True)]
-    )
+    few = lattices.rough_candidate_counts <= arcs
     can_be_packed = (lattices.lengths * LABEL_BITS < 64) & (lattices.label.max() < 1 << LABEL_BITS)
     chosen = few & (lattices.lengths > 1) & can_be_packed
-    words, codes, violations = _paths(lattices, np.flatnonzero(chosen))
+    words, codes, violations = all_paths(lattices, np.flatnonzero(chosen), LABEL_BITS)
     forms, form_numbers = np.unique(np.stack([words, codes], axis=1), axis=0, return_inverse=True)
     first_form = np.searchsorted(forms[:, 0], np.arange(lattices.word_count + 1))
     vectors, kinds = np.unique(np.concatenate([violations, lattices.vectors]), axis=0, return_inverse=True)
@@ -80,19 +79,3 @@ def flatten(lattices: Lattices) -> Flattened:
         offsets=lattices.offsets,
     )
     return Flattened(flat, lattices.lengths, first_form.astype(np.uint32), np.ascontiguousarray(forms[:, 1]))
-
-
-def _paths(lattices: Lattices, words: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For every path of these words: its word, its packed labels and its violations."""
-    states = lattices.first_state[words].astype(np.int64)
-    codes, violations = np.zeros(len(words), np.int64), np.zeros((len(words), lattices.constraint_count))
-    finished = [(words[:0], codes[:0], violations[:0])]
-    for place in range(lattices.lengths[words].max(initial=0)):
-        path, arcs = concatenated_ranges(lattices.first_arc[states], lattices.first_arc[states + 1])
-        words, states = words[path], lattices.target[arcs].astype(np.int64)
-        codes = codes[path] | lattices.label[arcs].astype(np.int64) << LABEL_BITS * place
-        violations = violations[path] + lattices.vectors[lattices.kind[arcs]]
-        done = lattices.lengths[words] == place + 1
-        finished.append((words[done], codes[done], violations[done]))
-    words, codes, violations = map(np.concatenate, zip(*finished, strict=True))
-    return words, codes, violations

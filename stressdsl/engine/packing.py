@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from stressdsl.engine.kernels.layout import PackedForms, PackedLattices, PackedP
 from stressdsl.engine.products import plan_products
 from stressdsl.engine.settings import EncodedPattern
 from stressdsl.errors import StressError
-from stressdsl.lattice.builder import LatticeBuilder
+from stressdsl.lattice.builder import LatticeBuilder, Move, Moves
 from stressdsl.lattice.lattices import Labels, Lattices, concatenated_ranges
 
 
@@ -130,22 +131,29 @@ def _without_dead_ends(layers: Sequence[Indices], is_end: np.ndarray) -> Indices
 
 def overt_lattices(lattices: Lattices) -> Lattices:
     """Lattices with one path for each overt form and no constraints, by the subset construction."""
-    builder = LatticeBuilder(0)
-    starts = []
-    for word in range(lattices.word_count):
-        layers: list[dict[frozenset[int], dict[int, set[int]]]] = [{frozenset({lattices.start(word)}): {}}]
-        for _ in range(lattices.lengths[word]):
-            for states, by_label in layers[-1].items():
-                for arc in (arc for state in states for arc in lattices.arcs_from(state)):
-                    by_label.setdefault(int(lattices.label[arc]), set()).add(int(lattices.target[arc]))
-            layers.append({frozenset(to): {} for by_label in layers[-1].values() for to in by_label.values()})
-        entries = dict.fromkeys(layers.pop(), builder.end)
-        for layer in reversed(layers):
-            for states, by_label in layer.items():
-                moves = [
-                    (label, 0, builder.end[1], entries[frozenset(to)])
-                    for label, to in sorted(by_label.items())
-                ]
-                entries[states] = builder.node(moves) or builder.end
-        starts.append(entries[frozenset({lattices.start(word)})])
-    return builder.finish(starts)
+    builder = LatticeBuilder(np.zeros((1, 0)), math.inf, math.inf, are_met_first=True)
+    by_length = [np.flatnonzero(lattices.lengths == length) for length in np.unique(lattices.lengths)]
+    for words in by_length:
+        layers = []
+        for by_word in zip(*(_overt_moves(lattices, word) for word in words.tolist()), strict=True):
+            states = max(map(len, by_word))
+            layers.append(Moves.of([moves + [[]] * (states - len(moves)) for moves in by_word]))
+        # Each word is spelled with a letter of its own.
+        builder.add(layers, [0], np.repeat(np.arange(len(words))[:, None], len(layers), axis=1))
+    return builder.finish(np.argsort(np.concatenate(by_length)))
+
+
+def _overt_moves(lattices: Lattices, word: int) -> Iterator[list[list[Move]]]:
+    """For each layer, the moves from each set of states that the beginning of some form leads to."""
+    reached = {frozenset({lattices.start(word)}): 0}
+    for _ in range(lattices.lengths[word]):
+        following: dict[frozenset[int], int] = {}
+        layer = []
+        for states in reached:
+            by_label: dict[int, set[int]] = {}
+            for arc in (arc for state in states for arc in lattices.arcs_from(state)):
+                by_label.setdefault(int(lattices.label[arc]), set()).add(int(lattices.target[arc]))
+            onward = ((label, frozenset(targets)) for label, targets in sorted(by_label.items()))
+            layer.append([(label, 0, 0, following.setdefault(to, len(following))) for label, to in onward])
+        yield layer
+        reached = following

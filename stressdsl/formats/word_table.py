@@ -18,6 +18,7 @@ from stressdsl.formats.tables.table_file import as_table, encoding_note, naming_
 from stressdsl.formats.words import doubts
 from stressdsl.formats.words.cells import CellReader, Pronunciation
 from stressdsl.formats.words.columns import WordColumns, find_columns
+from stressdsl.formats.words.morphemes import MorphemeReader
 from stressdsl.formats.words.options import WordOptions
 from stressdsl.formats.words.syllabification import VowelSequence
 from stressdsl.formats.words.table import COMMENT, WordTable
@@ -50,7 +51,11 @@ def _read(opened: Table | Source, options: WordOptions) -> WordTable:
     # `# word,stress` can be a header; any other row that begins with # is a comment.
     first = table.rows[0]
     is_header = re.fullmatch(r"#\s*\w*", first[0]) and first[1]
-    comments = {row.line for row in table.rows if row.is_comment and not (is_header and row is first)}
+    comments = {
+        row.line
+        for row in table.rows
+        if row.cells[0][:1] == "#" and row.is_comment and not (is_header and row is first)
+    }
     kept = [row for row in table.rows if row.line not in comments]
     if not kept:
         raise StressError(f"{table.source.name} has only comments")
@@ -59,7 +64,7 @@ def _read(opened: Table | Source, options: WordOptions) -> WordTable:
     reader = CellReader(table, columns, rows, options)
     doubts.check_notation(table, columns, rows[0], reader, options)
     bad = BadRows(table.source)
-    read, counts = _read_rows(table, columns, rows, reader, bad)
+    read, figures = _read_rows(table, columns, rows, reader, options, bad)
     if options.stress == "none":
         read = [(row, one._replace(form=None)) for row, one in read]
     if options.stress is None and columns.form is not None and columns.form != columns.transcription:
@@ -82,7 +87,12 @@ def _read(opened: Table | Source, options: WordOptions) -> WordTable:
         lines=[row.line for row, _ in read],
         shapes=[one.word for _, one in read],
         forms=[one.form for _, one in read],
-        counts=[counts[row.line] for row, _ in read],
+        counts=[figures[row.line][0] for row, _ in read],
+        numbers={
+            name: [figures[row.line][place] for row, _ in read]
+            for place, name in enumerate(columns.numbers, 1)
+        },
+        morphemes=[one.morphemes for _, one in read],
         transcriptions=[one.transcription for _, one in read],
         tags=tags,
         weight_is_transcribed=columns.transcription is not None and columns.weights is None,
@@ -117,26 +127,39 @@ def _split_dictionary(source: Source) -> Table:
 
 
 def _read_rows(
-    table: Table, columns: WordColumns, rows: Sequence[Row], reader: CellReader, bad: BadRows
-) -> tuple[doubts.ReadRows, dict[int, float]]:
-    """The pronunciations, and by line the count of each."""
+    table: Table,
+    columns: WordColumns,
+    rows: Sequence[Row],
+    reader: CellReader,
+    options: WordOptions,
+    bad: BadRows,
+) -> tuple[doubts.ReadRows, dict[int, list[float]]]:
+    """The pronunciations; and by line, the count of each and then the row's `numbers`."""
     read: list[tuple[Row, Pronunciation]] = []
-    counts, sequences = {}, []
+    figures, sequences = {}, []
+    has_morphemes = options.needs_morphemes or options.morphemes is not None or options.root is not None
+    divider = MorphemeReader(columns, options) if has_morphemes else None
     is_divided = reader.transcriber and reader.transcriber.is_divided
     for row in rows:
         try:
             found = reader.pronunciations(row)
             count = 1.0 if columns.count is None else _count(table, row, columns.count)
+            own = [count / len(found)]
+            for name, column in columns.numbers.items():
+                own.append(table.number(row, column, name))
+            if divider:
+                found = [one._replace(morphemes=divider.morphemes(row, one)) for one in found]
         except BadRow as fault:
             # Among undivided words these are no oddities, and leaving them out would bias what is left.
             if isinstance(fault, VowelSequence) and not is_divided:
                 sequences.append((row, fault.vowels))
             bad.add(row.line, fault)
             continue
-        counts[row.line] = count / len(found)
-        read += [(row, one) for one in found]
+        figures[row.line] = own
+        for one in found:
+            read.append((row, one))
     doubts.check_vowel_sequences(table, sequences)
-    return read, counts
+    return read, figures
 
 
 def _count(table: Table, row: Row, column: int) -> float:
@@ -163,7 +186,7 @@ def _with_sound_stress(read: doubts.ReadRows, bad: BadRows) -> doubts.ReadRows:
             faults[row.line] = BadRow("the transcription has no stress mark, though others do", hint)
     for line, fault in faults.items():
         bad.add(line, fault)
-    return [(row, one) for row, one in read if row.line not in faults]
+    return [(row, one) for row, one in read if row.line not in faults] if faults else read
 
 
 def _summary(
@@ -189,7 +212,7 @@ def _summary(
         notes.append("The signs -, + and = part morphemes, not syllables.")
     if len(read) > rows:
         notes.append("The variants in a row share its count equally.")
-    used |= {f"tag {tag}": column for tag, column in columns.tags.items()}
+    used |= {f"tag {tag}": column for tag, column in {**columns.tags, **columns.numbers}.items()}
     if columns.transcription == columns.form:
         used.pop("transcription", None)
     return ReadSummary(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from stressdsl.collector import collector_paused
 from stressdsl.errors import Source, StressError
 from stressdsl.formats.words.table import WordTable
 from stressdsl.language.resolve.memo import Memo
@@ -86,7 +87,8 @@ def study_of(origin: Origin, module: Module | None = None, memo: Memo | None = N
     for number, resolver in enumerate(resolvers):
         own = replace(origin, run=number)
         _RESOLVERS[own] = resolver
-        runs.append(resolver.model(own, fits_some_run))
+        with collector_paused():
+            runs.append(resolver.model(own, fits_some_run))
     has_claims = bool(module.all("claim", "figure"))
     return Study(module.name, description_of(origin.source), tuple(runs), runs[0].origin, has_claims)
 

@@ -11,9 +11,9 @@ from functools import cached_property
 from numbers import Real
 from pathlib import Path
 
-from stressdsl import limits
 from stressdsl.errors import Span, StressError
 from stressdsl.language.loading import resolver_of
+from stressdsl.language.resolve.distinctions import Distinctions
 from stressdsl.language.resolve.resolver import Resolver
 from stressdsl.language.resolve.scopes import Declared, Kind, by_constraint, select
 from stressdsl.language.resolve.values import Value
@@ -45,7 +45,7 @@ class Lookup:
         return resolver_of(self._model.origin)
 
     def word(self, text: str) -> Word:
-        """From its letters and tags, or from the spelling of an item."""
+        """From its letters and tags, a transcription between slashes, or the spelling of an item."""
         space = self._model.space
         if text in space.numbers or not space.has_syllables:
             return space.read_word(text)
@@ -55,12 +55,12 @@ class Lookup:
             raise StressError(
                 f"`{text}` is more than one word", hint=f"Write {' or '.join(map(str, spelled))}."
             )
-        word = spelled[0] if spelled else space.read_word(text)
+        word = spelled[0] if spelled else self._word_tables.counted_as(self._word_tables.word(text))
         for tag, value, _ in word.tags:
             is_known = tag in self._model.criteria.tag_values or (tag == ITEM and self._word_tables.lexicons)
             if is_known and value not in (known := self._word_tables.values_of(tag)):
                 raise unknown_value(tag, value, known)
-        return word
+        return space.with_syllables().gen.underlying.word(word)
 
     @property
     def _word_tables(self) -> WordTables:
@@ -104,6 +104,18 @@ class Lookup:
             return list(map(resolve, self._selection("constraint", text)))
         body = parse(source_of(f"constraint _ = {text}", "<input>"))[0].children[-1]
         return [resolve(Declared(text, "constraint", Value(body, scope), body.span))]
+
+    def properties(self, text: str) -> list[Constraint]:
+        """Likewise, for constraints that are to be applied to the model's own words."""
+        found = self.constraints(text)
+        self._resolver.refuse_lacks(found)
+        tables = self._word_tables
+        if tables.lexicons and not tables.distinctions.covers(Distinctions.of(found)):
+            raise StressError(
+                f"`{text}` tells apart items of the lexicon that are one word in this model",
+                hint="Declare it as a constraint in the file. It need not be in `con`.",
+            )
+        return found
 
     def recipes(self, text: str) -> list[Recipe]:
         """From the names of patterns, families or groups."""
@@ -173,23 +185,24 @@ class Lookup:
             return self._new_tableaux(name)
         lexicon = self._word_tables.new_words(self._table(name))
         table = lexicon.table
-        if len(lexicon.words) > limits.WORDS:
-            raise StressError(f"{name} has more than {limits.WORDS:,} different words")
-        new = replace(space.with_syllables().with_words(lexicon.words), where=table.span(0))
+        underlying = space.with_syllables().gen.underlying
+        words = list(map(underlying.word, lexicon.words))
+        new = replace(space.with_syllables().with_words(words), where=table.span(0))
+        pairs = [
+            (item or word, word) for item, word in zip(lexicon.entries.names, lexicon.names, strict=True)
+        ]
+        namesakes = Counter(item for item, _ in set(pairs))
+        items: dict[str, str] = {}
         counts: dict[tuple[str, str], float] = {}
-        for entry, (word, written, count) in enumerate(
-            zip(lexicon.names, table.forms, table.counts, strict=True)
-        ):
-            if written and count:
+        for entry, (item, word) in enumerate(pairs):
+            item = f"{item} ({word})" if namesakes[item] > 1 else item
+            items[item] = word
+            if (written := table.forms[entry]) and (count := table.counts[entry]):
                 form = new.gen.heard(written)
                 if why := new.why_invalid(new.numbers[word], form):
                     hint = "Set skip = yes in the table to leave out such rows."
                     raise StressError(f"the form is no candidate: {why}", table.span(entry), hint)
-                counts[word, form] = counts.get((word, form), 0.0) + count
-        entries = zip(table.values(ITEM), lexicon.names, strict=True)
-        pairs = dict.fromkeys((item or word, word) for item, word in entries)
-        namesakes = Counter(item for item, _ in pairs)
-        items = {f"{item} ({word})" if namesakes[item] > 1 else item: word for item, word in pairs}
+                counts[item, form] = counts.get((item, form), 0.0) + count
         return NewWords(new, items, counts, table.summary)
 
     def _new_tableaux(self, name: str) -> NewWords:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from stressdsl.engine.settings import Chains
 from stressdsl.errors import Diagnostic, Span, suggest
@@ -106,7 +107,7 @@ def _idle_constraints(model: Model) -> Iterator[Diagnostic]:
     by_cause: dict[tuple[Span, str | None], list[str]] = {}
     spans, totals = Lookup(model).constraint_spans(), space.lattices.vectors.sum(axis=0).tolist()
     for span, name, tells_apart in zip(spans, model.constraints, totals, strict=True):
-        if name in unmatched or not tells_apart:
+        if name in unmatched or not (tells_apart or space.hidden_underlying):
             by_cause.setdefault((span, unmatched.get(name)), []).append(name)
     for (span, syllable_class), names in by_cause.items():
         if syllable_class:
@@ -120,19 +121,22 @@ def _idle_constraints(model: Model) -> Iterator[Diagnostic]:
 
 
 def _unmatched_classes(space: StressSpace) -> dict[str, str]:
-    bases = {base for word in space.inputs for base in word.syllables}
+    columns, hidden = space.syllable_columns, space.gen.underlying.features
+    bases = columns.examples({probe for constraint in space.constraints for probe in constraint.probes()})
+    bases += [base._replace(features=base.features | hidden) for base in bases if hidden]
     possible = [Syllable(base, role) for base in bases for role in space.gen.roles]
+    is_matched = cache(lambda described: any(map(described.matches, possible)))
     return {
-        constraint.name: ConstraintWriter(quote_name).syllable_class(described)
+        constraint.name: ConstraintWriter(quote_name).syllable_class(probe.of)
         for constraint in space.constraints
-        for described in constraint.classes()
-        if not any(map(described.matches, possible))
+        for probe in constraint.probes()
+        if not is_matched(probe.of)
     }
 
 
 def _twin_patterns(model: Model) -> Iterator[Diagnostic]:
     by_forms: dict[Hashable, list[str]] = defaultdict(list)
-    for pattern in model.patterns:
+    for pattern in model.patterns if len(model.patterns) > 1 else ():
         by_forms[pattern.signature].append(pattern.name)
     for names in by_forms.values():
         if len(names) > 1:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stressdsl.array_types import Floats, Indices
+from stressdsl.array_types import Array, Floats, Indices, Places
+from stressdsl.lattice.numbering import first_seen, firsts_of, row_hashes
 
 Labels = tuple[int, ...]  # an overt form: one label for each step of a path
 
@@ -70,44 +71,70 @@ class Lattices:
     @cached_property
     def layers(self) -> list[NDArray[np.intp]]:
         """The arcs of all words, grouped by the position they leave from."""
-        positions = self.position[self.source]
+        positions = self.position[self.source].astype(np.uint8)  # numpy sorts bytes in linear time
         order = np.argsort(positions, kind="stable")
         return np.split(order, np.cumsum(np.bincount(positions))[:-1])
 
     @cached_property
     def candidate_counts(self) -> list[int]:
-        paths = np.zeros(len(self.position), dtype=object)  # long words outgrow 64 bits
+        return self._path_counts(object).tolist()  # long words outgrow 64 bits
+
+    @cached_property
+    def rough_candidate_counts(self) -> Floats:
+        """Exact up to 2^53, and far quicker."""
+        return self._path_counts(np.float64)
+
+    def _path_counts(self, kind: type) -> Array:
+        paths: Array = np.zeros(len(self.position), dtype=kind)
         paths[self.first_state[1:] - 1] = 1
         for arcs in reversed(self.layers):
             np.add.at(paths, self.source[arcs], paths[self.target[arcs]])
-        return paths[self.first_state[:-1]].tolist()
+        return paths[self.first_state[:-1]]
 
-    def copies(self, words: Sequence[int], counted: NDArray[np.bool_]) -> Lattices:
-        """These words' lattices, each with the violations of only the constraints in its row of `counted`."""
-        chosen, first_state = np.array(words), self.first_state.astype(np.int64)
-        first_arc = self.first_arc.astype(np.int64)
-        sizes = np.diff(first_state)[chosen]
-        starts = np.r_[0, np.cumsum(sizes)]
-        word_of_state, states = concatenated_ranges(first_state[chosen], first_state[chosen + 1])
-        state_of_arc, arcs = concatenated_ranges(first_arc[states], first_arc[states + 1])
-        word = word_of_state[state_of_arc]
-        masks, mask_of_word = np.unique(counted, axis=0, return_inverse=True)
-        pairs, pair_of_arc = np.unique(
-            mask_of_word.ravel()[word] * len(self.vectors) + self.kind[arcs], return_inverse=True
-        )
-        mask, kind = np.divmod(pairs, len(self.vectors))
-        vectors, kind_of_pair = np.unique(self.vectors[kind] * masks[mask], axis=0, return_inverse=True)
+    def copies(self, words: Places, offsets: Floats) -> Lattices:
+        """These words' lattices, in this order and with these offsets."""
+        first_state, first_arc = self.first_state.astype(np.intp), self.first_arc.astype(np.intp)
+        starts = firsts_of(np.diff(first_state)[words])
+        _, states = concatenated_ranges(first_state[words], first_state[words + 1])
+        word, arcs = concatenated_ranges(first_arc[first_state[words]], first_arc[first_state[words + 1]])
         return Lattices(
             first_state=starts.astype(np.uint32),
-            first_arc=np.r_[0, np.cumsum(np.diff(first_arc)[states])].astype(np.uint32),
+            first_arc=firsts_of(np.diff(first_arc)[states]).astype(np.uint32),
             position=self.position[states],
-            target=(self.target[arcs] + (starts[:-1] - first_state[chosen])[word]).astype(np.uint32),
+            target=(self.target[arcs] + (starts[:-1] - first_state[words])[word]).astype(np.uint32),
             label=self.label[arcs],
             symbol=self.symbol[arcs],
-            kind=kind_of_pair.ravel()[pair_of_arc].astype(np.uint32),
-            vectors=vectors,
-            offsets=self.offsets[chosen] * counted,
+            kind=self.kind[arcs],
+            vectors=self.vectors,
+            offsets=offsets,
         )
+
+    def only(self, words: Places) -> Lattices:
+        """These words' lattices, with only the vectors that they use."""
+        copied = self.copies(words, self.offsets[words])
+        used, kind = np.unique(copied.kind, return_inverse=True)
+        return replace(copied, kind=kind.astype(np.uint32), vectors=self.vectors[used])
+
+    def scaled(self, factors: Floats, sums: Floats) -> Lattices:
+        """With each word's violations multiplied by its row of `factors`, none of which is negative.
+
+        The matrix `sums` then adds the columns up into new ones.
+        """
+        firsts, factors_of = first_seen(row_hashes(factors))
+        first_arcs: Places = self.first_arc[self.first_state].astype(np.intp)
+        row = np.repeat(factors_of, np.diff(first_arcs))
+        # An arc that violates no column whose factor varies is the same in every word.
+        varies = np.asarray(self.vectors[:, (factors != factors[0]).any(axis=0)].any(axis=1))
+        row[~varies[self.kind]] = 0
+        pairs, kind = first_seen(row * len(self.vectors) + self.kind)
+        vectors = self.vectors[self.kind[pairs]]
+        vectors *= factors[firsts[row[pairs]]]
+        offsets = (self.offsets * factors) @ sums
+        return replace(self, kind=kind.astype(np.uint32), vectors=vectors @ sums, offsets=offsets)
+
+    def with_distinct_vectors(self) -> Lattices:
+        vectors, numbers = np.unique(self.vectors, axis=0, return_inverse=True)
+        return replace(self, kind=numbers.ravel()[self.kind].astype(np.uint32), vectors=vectors)
 
     def most_violations(self) -> Floats:
         """By word and constraint, the most that any path adds to the word's offset."""

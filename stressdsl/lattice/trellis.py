@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stressdsl.array_types import Array, Floats, Places
+from stressdsl.array_types import Array, Floats, Indices, Mask, Places
 from stressdsl.lattice.lattices import Labels, Lattices, concatenated_ranges
+from stressdsl.lattice.numbering import combined
 
 DECIMALS = 6
 
@@ -40,12 +42,6 @@ class Merged(NamedTuple):
     roots: Places  # by part
 
 
-def _scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    for multiplier in (0xD6E8FEB86659FD93, 0xCA5A826395121157):
-        numbers = (numbers ^ (numbers >> np.uint64(31)) ^ np.uint64(multiplier >> 3)) * np.uint64(multiplier)
-    return numbers ^ (numbers >> np.uint64(29))
-
-
 @dataclass(frozen=True, eq=False)
 class Trellis:
     """Several parts of lattices as one layered graph.
@@ -68,6 +64,16 @@ class Trellis:
     @property
     def is_empty(self) -> NDArray[np.bool_]:
         return np.diff(self.first_arc[: self.parts + 1]) == 0
+
+    def backward_blocks(self, size: int) -> Iterator[Layer]:
+        """The layers from last to first, cut between nodes into blocks of about so many arcs."""
+        for arcs, nodes, starts, target in reversed(self.layers):
+            edges = np.r_[starts, len(target)]
+            cuts = np.unique(np.searchsorted(edges, [*range(0, len(target), size), len(target)])).tolist()
+            for first, last in pairwise(cuts):
+                start, end = edges[first], edges[last]
+                block = slice(arcs.start + start, arcs.start + end)
+                yield Layer(block, nodes[first:last], starts[first:last] - start, target[start:end])
 
     def least(self, costs: Array) -> Array:
         """Viterbi pass: for each node, the least cost of a path to the end. Costs are by arc.
@@ -119,7 +125,7 @@ class Trellis:
         """
         hashes = np.ones(self.size, np.uint64)
         for arcs, nodes, starts, target in reversed(self.layers):
-            of_arcs = _scrambled(_scrambled(self.kind[arcs].astype(np.uint64)) + hashes[target])
+            of_arcs = combined(self.kind[arcs], hashes[target])
             hashes[nodes] = np.add.reduceat(of_arcs, starts)
         # The last of equal nodes stands for them, so that arcs still lead onward.
         _, from_end, group = np.unique(hashes[::-1], return_index=True, return_inverse=True)
@@ -136,26 +142,64 @@ def trellis_of(lattices: Lattices, parts: Sequence[Part]) -> Trellis:
     """Builds the trellis by intersecting each word's lattice with a trie of the part's forms."""
     steps, tag_part, strayed = _tries(parts, width := int(lattices.label.max()) + 1)
     among = np.array([part.among for part in parts], dtype=bool)
+
+    def follow(tag: Places, label: Indices, depth: int) -> tuple[Places, Mask, Places]:
+        part, key = tag_part[tag], tag * width + label
+        place = np.searchsorted(steps[0], key)
+        agrees = steps[0][place] == key
+        return part, agrees, np.where(agrees, steps[1][place], strayed + part)
+
+    return _intersected(lattices, np.array([part.word for part in parts], np.intp), among, follow)
+
+
+def padded(forms: Sequence[Labels]) -> Places:
+    """A row for each form, with -1 after the shorter ones."""
+    numbers = {form: number for number, form in enumerate(dict.fromkeys(forms))}
+    rows = np.full((len(numbers), max(map(len, numbers))), -1)
+    for row, form in zip(rows, numbers, strict=True):
+        row[: len(form)] = form
+    return rows[list(map(numbers.__getitem__, forms))]
+
+
+def trellis_of_data(lattices: Lattices, whole: Places, words: Places, labels: Places) -> Trellis:
+    """A part for each of the `whole` words, and then one for the parses of each form, a row of `labels`."""
+
+    def follow(part: Places, label: Indices, depth: int) -> tuple[Places, Mask, Places]:
+        return part, (part >= len(whole)) & (labels[(part - len(whole)).clip(0), depth] == label), part
+
+    among = np.arange(len(whole) + len(words)) >= len(whole)
+    return _intersected(lattices, np.r_[whole, words], among, follow)
+
+
+def _intersected(
+    lattices: Lattices,
+    words: Places,
+    among: Mask,
+    follow: Callable[[Places, Indices, int], tuple[Places, Mask, Places]],
+) -> Trellis:
+    """Runs each word's lattice beside an automaton over labels, whose states begin as the parts' numbers.
+
+    For arcs, `follow` gives their parts, whether they still agree with a form, and the next states.
+    """
     first_arc, states = lattices.first_arc.astype(np.intp), len(lattices.position)
-    tag = np.arange(len(parts))
-    state = lattices.first_state[[part.word for part in parts]].astype(np.intp)
-    base, columns = 0, []
+    tag, state = np.arange(len(words)), lattices.first_state[words].astype(np.intp)
+    base = 0
+    columns: list[Places] = []
     while len(state):
         source, arc = concatenated_ranges(first_arc[state], first_arc[state + 1])
-        part, key = tag_part[tag[source]], tag[source] * width + lattices.label[arc]
-        place = np.searchsorted(steps[0], key)
-        agrees, following = steps[0][place] == key, lattices.target[arc].astype(np.intp)
+        part, agrees, onward = follow(tag[source], lattices.label[arc], len(columns))
+        following = lattices.target[arc].astype(np.intp)
         ends = first_arc[following + 1] == first_arc[following]
         kept = np.where(ends, agrees == among[part], agrees | ~among[part])
         going = kept & ~ends
-        pairs = np.where(agrees, steps[1][place], strayed + part) * states + following
+        pairs = onward * states + following
         reached, numbers = np.unique(pairs[going], return_inverse=True)
         target = np.full(len(arc), -1)
         target[going] = base + len(state) + numbers
         columns.append(np.stack([base + source, target, lattices.kind[arc], part])[:, kept])
         base += len(state)
         tag, state = np.divmod(reached, states)
-    return _trimmed(columns, len(parts), base + 1)
+    return _trimmed(columns, len(words), base + 1)
 
 
 def _tries(parts: Sequence[Part], width: int) -> tuple[Places, Places, int]:
@@ -187,9 +231,9 @@ def _trimmed(columns: list[Places], parts: int, size: int) -> Trellis:
         column[1] %= size
     layers, done = [], 0
     for source, target, _, _ in columns:
-        nodes, starts = np.unique(source, return_index=True)
         if len(source):
-            layers.append(Layer(slice(done, done + len(source)), nodes, starts, target.copy()))
+            starts = np.flatnonzero(np.r_[True, source[1:] != source[:-1]])
+            layers.append(Layer(slice(done, done + len(source)), source[starts], starts, target.copy()))
         done += len(source)
     source, target, kind, part = np.ascontiguousarray(np.concatenate(columns, axis=1))
     return Trellis(parts, size, source, target, kind, part, tuple(layers))

@@ -23,9 +23,9 @@ class OutsideGen:
 
 
 class Items(NamedTuple):
-    """The spelled rows of a lexicon, in columns. A row with variants has an entry for each."""
+    """The rows of a lexicon, in columns. A row with variants has an entry for each."""
 
-    names: Sequence[str] = ()
+    names: Sequence[str] = ()  # none if the rows are not spelled
     words: Sequence[str] = ()
     forms: Sequence[str] = ()  # with secondary stresses, whether or not those are heard
     counts: Sequence[float] = ()
@@ -59,7 +59,7 @@ class NewWords:
 
     space: Space
     items: Mapping[str, str]  # the word of each
-    counts: Mapping[tuple[str, str], float]  # by word and form, if their table gives forms
+    counts: Mapping[tuple[str, str], float]  # by item and form, if their table gives forms
     summary: ReadSummary | None
 
 

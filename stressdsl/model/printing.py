@@ -27,7 +27,7 @@ def _weighted_words(weights: Iterable[tuple[str, float]]) -> str:
     return braced((f"{quote_name(word)}: {number_text(weight)}" for word, weight in weights), "  ")
 
 
-def _criteria_settings(criteria: WordCriteria) -> dict[str, str]:
+def _criteria_settings(criteria: WordCriteria, write: ConstraintWriter) -> dict[str, str]:
     """As the settings of a `table`. Empty if the model's words came from none."""
 
     def listed(names: Iterable[str]) -> str:
@@ -46,6 +46,8 @@ def _criteria_settings(criteria: WordCriteria) -> dict[str, str]:
             one if isinstance(one, str) else ": ".join(map(quote_text, one)) for one in language.phones
         )
         settings["phones"] = braced(symbols, "  ")
+    if criteria.typing:
+        settings["types"] = braced(f"{letter}: {write.name_of(of)}" for letter, of in criteria.typing)
     if criteria.tag_values:
         tags = (
             f"{quote_name(tag)}: {braced(map(quote_name, sorted(values)), '    ')}"
@@ -79,12 +81,11 @@ def _block(keyword: str, settings: Mapping[str, object]) -> str:
     return f"{keyword} {{\n" + "".join(f"  {key} = {value}\n" for key, value in settings.items()) + "}"
 
 
-def _stress_statements(space: StressSpace, model: Model, gen: str) -> Iterator[str]:
+def _stress_statements(space: StressSpace, model: Model, gen: str, write: ConstraintWriter) -> Iterator[str]:
     for letter, features in space.types.items():
         if letter not in BASIC_TYPES:
             yield f"syllable {letter} = {', '.join(map(quote_name, sorted(features))) or 'light'}"
     yield gen
-    write = ConstraintWriter(quote_name)
     for constraint in space.constraints:
         yield f"constraint {quote_name(constraint.name)} = {constraint.text(write)}"
     for rule in model.mishearings:
@@ -120,12 +121,13 @@ def model_text(model: Model) -> str:
         return _block(name, written_block(name, model))
 
     words = {"list": _weighted_words(zip(model.words, model.frequencies, strict=True))}
-    if criteria := _criteria_settings(model.criteria):
+    write = ConstraintWriter(quote_name)
+    if criteria := _criteria_settings(model.criteria, write):
         lines = [_block("words", words | {"read_as": "Lexicon"}), _block("table Lexicon", criteria)]
     else:
         lines = [_block("words", words)]
     if isinstance(model.space, StressSpace):
-        lines += _stress_statements(model.space, model, block("gen"))
+        lines += _stress_statements(model.space, model, block("gen"), write)
     elif isinstance(model.space, ListedSpace):
         lines += _listed_statements(model.space)
     for pair in model.learner.fixed_rankings:

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from typing import Any
 
 from stressdsl.engine.settings import Start, UniformStart
 from stressdsl.model import Model, Observation
 from stressdsl.model.spelling import braced, number_text, quote_name
 from stressdsl.prosody.phones import ALPHABETS, HEAVY_IF
+from stressdsl.prosody.underlying import Underlying
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,15 @@ def _range_text(bounds: tuple[int, int | None], model: Model) -> str:
     return f"{bounds[0]}..{'' if bounds[1] is None else bounds[1]}"
 
 
+def _underlying_text(underlying: Underlying, model: Model) -> str:
+    def entry(feature: str, places: Mapping[str, int]) -> str:
+        stated = braced((f"{quote_name(name)}: {place}" for name, place in places.items()), "    ")
+        return f"{quote_name(feature)}: {stated}" if places else quote_name(feature)
+
+    return braced(starmap(entry, underlying.places.items()), "  ") if underlying else "none"
+
+
+UNDERLYING = ValueKind("underlying", _underlying_text, ("accented", "heavy", "none"))
 FOOT_SIZES = ValueKind("foot_sizes", lambda sizes, _: "{" + ", ".join(map(str, sizes)) + "}")
 STRESS_COUNTS = ValueKind("stress_counts", _range_text)
 FEATURE = ValueKind("feature", lambda feature, _: quote_name(feature), ("heavy", "light", "any"))
@@ -100,6 +111,8 @@ COUNTS = ValueKind("counts", _counts_text, names=("counts",), keys="pattern")
 TEXT = ValueKind("text")
 COLUMN = ValueKind("column", words=("none",))
 COLUMNS = ValueKind("columns", words=("none",))
+ROOT = ValueKind("root", words=("first", "last"))
+TYPES = ValueKind("unread", names=("class",))
 TAGS = ValueKind("tags", words=("none",))
 HEAVY = ValueKind("heavy", words=(*HEAVY_IF, "none"))
 SYMBOLS = ValueKind("symbols", words=ALPHABETS)

@@ -12,8 +12,8 @@ KEYWORDS = frozenset(
     align always and as at by claim class compare con constraint constraints counts degenerate else
     except extrametrical feet figure foot forms from gen grammar group if in learner lengthen like
     mishear ngrams of or param pattern patterns primary reading remove require secondaries secondary
-    shorten skipping study subsets sweep syllable syllables table tableau tableaux teachers unless use
-    when window winners with within words
+    shorten skipping study subsets sweep syllable syllables table tableau tableaux teachers times unless
+    use when window winners with within words
     """.split()  # noqa: SIM905
 )
 

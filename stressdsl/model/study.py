@@ -13,8 +13,9 @@ from stressdsl.model.patterns import AnyTeacher, Grammar, Pattern, RandomForms
 from stressdsl.model.plan import Observation, Plan
 from stressdsl.model.schedule import Schedule
 from stressdsl.prosody.mishearing import Mishear
-from stressdsl.prosody.phones import Phonotactics
+from stressdsl.prosody.phones import Phonotactics, Segments
 from stressdsl.prosody.spaces import Space
+from stressdsl.prosody.syllables import BASIC_TYPES, Role, Syllable, SyllableClass, WordSyllable
 from stressdsl.read_summary import ReadSummary
 
 Overrides = Mapping[str, object]  # each value is read as `.stress` text: 0.3, "normal(10, 10)", "2..5"
@@ -28,6 +29,13 @@ class WordCriteria:
     heavy_if: tuple[str, ...] | None = None  # None if weight was not read from transcriptions
     phonotactics: Phonotactics = field(default_factory=Phonotactics)
     tag_values: Mapping[str, frozenset[str]] = field(default_factory=dict)  # those that each tag can have
+    typing: tuple[tuple[str, SyllableClass], ...] = ()  # each letter of `types`, with the class that has it
+
+    def letter_of(self, segments: Segments, otherwise: str = "") -> str:
+        """A transcribed syllable's type: the first whose class it is in, or else its weight."""
+        letter = otherwise or ("H" if segments.shape.intersection(self.heavy_if or ()) else "L")
+        syllable = Syllable(WordSyllable(letter, BASIC_TYPES.get(letter, frozenset()), segments), Role())
+        return next((own for own, described in self.typing if described.matches(syllable)), letter)
 
 
 @dataclass(frozen=True, eq=False)

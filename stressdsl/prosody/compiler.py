@@ -1,12 +1,11 @@
 """Compiles GEN and constraints to one lattice per word.
 
 Words of one length share a graph of the states that the automata can reach together. A word's lattice is
-cut from it from the end backwards, so words that end alike share that work too.
+cut from it from the end backwards. Syllables that no constraint tells apart are read as one letter.
 """
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from typing import Any, Protocol
@@ -14,17 +13,19 @@ from typing import Any, Protocol
 import numpy as np
 
 from stressdsl import limits
+from stressdsl.array_types import Floats
 from stressdsl.errors import Span, StressError
-from stressdsl.lattice.builder import LatticeBuilder, NodeEntry
+from stressdsl.lattice.builder import DEAD, LatticeBuilder, Move, Moves, TooLarge
 from stressdsl.lattice.lattices import Lattices
-from stressdsl.prosody.constraints.terms import Constraint
+from stressdsl.lattice.numbering import first_seen
+from stressdsl.prosody.constraints.combined_terms import ByColumns
+from stressdsl.prosody.constraints.terms import Constraint, Term
+from stressdsl.prosody.probes import Column, SyllableColumns
 from stressdsl.prosody.syllables import Role, Syllable, WordSyllable
 from stressdsl.prosody.word import Word
 
-Shape = tuple[WordSyllable, ...]
 ProductState = tuple[Hashable, tuple[Any, ...]]
-Move = tuple[int, int, int, int]  # label, role, violation vector, state in the next layer
-MovesByLetter = dict[WordSyllable, list[list[Move]]]  # by the word's syllable, then by state
+Graph = tuple[list[Moves], list[int]]  # its layers, and the final violations of each last state
 
 
 class Generator(Protocol):
@@ -50,87 +51,119 @@ class Compiler:
         """`where` is the declaration of the words, to blame when there is too much to compile."""
         self._role_numbers = {role: number for number, role in enumerate(sorted(gen.roles))}
         self._gen, self._constraints, self._where = gen, constraints, where
-        columns: dict[Any, list[int]] = {}
-        for column, constraint in enumerate(constraints):
+        # A term under `times` a column is compiled once for each sign that the word's number can have.
+        self._scaled = [
+            (place, term, sign)
+            for place, constraint in enumerate(constraints)
+            for term in constraint.terms
+            if isinstance(term, ByColumns)
+            for sign in (1, -1)
+        ]
+        uses: dict[Term, list[tuple[int, int]]] = {}  # the columns that each term counts in, with its sign
+        for place, constraint in enumerate(constraints):
             for term in constraint.terms:
-                columns.setdefault(term, []).append(column)
-        self._terms, self._columns = list(columns), list(columns.values())
-        self._builder = LatticeBuilder(len(constraints))
+                if not isinstance(term, ByColumns):
+                    uses.setdefault(term, []).append((place, 1))
+        for column, (_, scaled, sign) in enumerate(self._scaled, len(constraints)):
+            uses.setdefault(scaled.term, []).append((column, sign))
+        self._terms, self._uses = list(uses), list(uses.values())
+        self._owners = [*range(len(constraints)), *(place for place, _, _ in self._scaled)]  # by column
+        self._vectors: dict[tuple[float, ...], int] = {(0,) * len(self._owners): 0}
         self._states_seen = self._steps = 0
         self._vector, self._choices = cache(self._vector_of), cache(self._choices_at)
 
-    def compile(self, words: Sequence[Word], advance: Callable[[int], None] = lambda words: None) -> Lattices:
-        """Words of one shape are compiled once, and differ only in the constraints that apply to them."""
-        shapes = Counter(word.syllables for word in words)
-        lattices = self._compile_shapes(shapes, advance)
-        applies = np.array([[one.applies_to(word) for one in self._constraints] for word in words], bool)
-        if len(shapes) == len(words) and applies.all():
+    def compile(
+        self, words: Sequence[Word], columns: SyllableColumns, advance: Callable[[int], None]
+    ) -> Lattices:
+        """Tags and numbers play no part until the end, when they scale each word's violations."""
+        factors = self._factors(words)
+        try:
+            lattices = self._by_syllables(words, columns, advance)
+        except TooLarge as too_many:
+            raise (
+                self._too_many_arcs(words)
+                if too_many.args == ("arcs",)
+                else self._too_much_work(limits.STORED_COUNTS)
+            ) from None
+        if (factors == 1).all() and not any(word.tags for word in words):
             return lattices
-        numbers = {shape: number for number, shape in enumerate(shapes)}
-        return lattices.copies([numbers[word.syllables] for word in words], applies)
+        lattices = lattices.scaled(factors, np.eye(len(self._constraints))[self._owners])
+        return lattices if self._scaled else lattices.with_distinct_vectors()
 
-    def _compile_shapes(self, words: Counter[Shape], advance: Callable[[int], None]) -> Lattices:
-        by_length: dict[int, list[Shape]] = {}
-        for word in words.elements():
-            by_length.setdefault(len(word), []).append(word)
-        graphs, arcs = {}, 0
-        for length in sorted(by_length, reverse=True):  # the longest are the likeliest to be refused
-            letters = [Counter(place) for place in zip(*by_length[length], strict=True)]
-            graphs[length] = layers, _ = self._explore(letters)
-            for layer, counts in zip(layers, letters, strict=True):
-                arcs += sum(counts[letter] * sum(map(len, moves)) for letter, moves in layer.items())
-            if arcs > limits.LATTICE_ARCS:
+    def _factors(self, words: Sequence[Word]) -> Floats:
+        """By word, what each column is multiplied by."""
+        factors = np.ones((len(words), len(self._owners)))
+        for conditions in {one.conditions for one in self._constraints} - {()}:
+            places = [place for place, one in enumerate(self._constraints) if one.conditions == conditions]
+            applies = np.array(list(map(self._constraints[places[0]].applies_to, words)))
+            factors[:, np.isin(self._owners, places)] = applies[:, None]
+        if self._scaled:
+            numbers = Column.of(word.numbers for word in words)
+            by_columns = {term.columns: term for _, term, _ in self._scaled}
+            found = {
+                key: np.array(list(map(term.factor, numbers.values))) for key, term in by_columns.items()
+            }
+            for column, (_, term, sign) in enumerate(self._scaled, len(self._constraints)):
+                factors[:, column] *= np.maximum(sign * found[term.columns], 0)[numbers.numbers]
+        return factors
+
+    def _by_syllables(
+        self, words: Sequence[Word], columns: SyllableColumns, advance: Callable[[int], None]
+    ) -> Lattices:
+        kinds = columns.kinds({probe for term in self._terms for probe in term.probes()}, sees_types=True)
+        groups = []
+        for length in np.unique(columns.lengths)[
+            ::-1
+        ].tolist():  # the longest are the likeliest to be refused
+            members = np.flatnonzero(columns.lengths == length)
+            places = columns.first[members, None] + np.arange(length)
+            seen = [first_seen(kinds[column]) for column in places.T]
+            letters = [columns.syllables(places[firsts, place]) for place, (firsts, _) in enumerate(seen)]
+            groups.append((members, self._explore(letters), np.column_stack([one for _, one in seen])))
+        vectors = np.array(list(self._vectors), np.float64)
+        builder = LatticeBuilder(vectors, limits.LATTICE_ARCS, limits.STORED_COUNTS, are_met_first=True)
+        for members, graph, spelled in groups:
+            for place in builder.add(*graph, spelled):
                 raise StressError(
-                    f"these {words.total():,} words need more than {limits.LATTICE_ARCS:,} lattice arcs",
+                    f"gen has no candidate for the word {words[members[place]]}",
                     self._where,
-                    "Use fewer or shorter words, or fewer constraints that count at a distance.",
+                    "Leave the word out, or allow smaller feet or fewer stresses.",
                 )
-        starts: dict[Shape, NodeEntry] = {}
-        for length, (layers, endings) in graphs.items():
-            by_suffix: dict[Shape, list[NodeEntry | None]] = {(): endings}
-            for word in by_length[length]:
-                starts[word] = self._cut(word, layers, by_suffix)
-                advance(1)
-        return self._builder.finish([starts[word] for word in words])
+            advance(len(members))
+        return builder.finish(np.argsort(np.concatenate([members for members, _, _ in groups])))
 
     def _vector_of(self, by_term: tuple[float, ...]) -> int:
-        violations: list[float] = [0] * len(self._constraints)
-        for count, columns in zip(by_term, self._columns, strict=True):
+        violations: list[float] = [0] * len(self._owners)
+        for count, uses in zip(by_term, self._uses, strict=True):
             if count:
-                for column in columns:
-                    violations[column] += count
-        return self._builder.vector(tuple(violations))
+                for column, sign in uses:
+                    violations[column] += sign * count
+        return self._vectors.setdefault(tuple(violations), len(self._vectors))
 
-    def _explore(
-        self, letters: Sequence[Counter[WordSyllable]]
-    ) -> tuple[list[MovesByLetter], list[NodeEntry | None]]:
-        """The product of GEN and all terms' automata over words of one length, layer by layer.
-
-        Returns the moves in each layer, and the final violations of each last state.
-        """
+    def _explore(self, letters: Sequence[Sequence[WordSyllable]]) -> Graph:
+        """The product of GEN and all terms' automata over words of one length, layer by layer."""
         length = len(letters)
         states: dict[ProductState, int] = {(self._gen.start, tuple(term.start for term in self._terms)): 0}
         layers, seen = [], 0
         room = min(limits.LATTICE_STATES, limits.ALL_LATTICE_STATES - self._states_seen)
         for place, possible in enumerate(letters):
             following: dict[ProductState, int] = {}
-            layer: MovesByLetter = {letter: [] for letter in possible}
+            layer: list[list[list[Move]]] = [[] for _ in possible]
             for state in states:
-                for letter, moves in layer.items():
+                for letter, moves in zip(possible, layer, strict=True):
                     moves.append(self._moves(state, letter, place, length - place - 1, following))
-                self._check_work()
+                if self._steps + len(self._vectors) * len(self._owners) > limits.VIOLATION_COUNTS:
+                    raise self._too_much_work(limits.VIOLATION_COUNTS)
                 if seen + len(following) > room:
                     raise self._too_many_states(following, length if room == limits.LATTICE_STATES else None)
-            layers.append(layer)
+            layers.append(Moves.of(layer))
             states = following
             seen += len(states)
         self._states_seen += seen
-        endings: list[NodeEntry | None] = []
+        endings = []
         for gen_state, term_states in states:
             last = tuple(term.finish(own) for term, own in zip(self._terms, term_states, strict=True))
-            endings.append(
-                (self._builder.end[0], self._vector(last)) if self._gen.accepts(gen_state) else None
-            )
+            endings.append(self._vector(last) if self._gen.accepts(gen_state) else DEAD)
         return layers, endings
 
     def _choices_at(self, state: Hashable, base: WordSyllable) -> list[tuple[Syllable, int, int, Hashable]]:
@@ -157,37 +190,20 @@ class Compiler:
             moves.append((label, role, self._vector(violations), target))
         return moves
 
-    def _cut(
-        self, word: Shape, layers: list[MovesByLetter], by_suffix: dict[Shape, list[NodeEntry | None]]
-    ) -> NodeEntry:
-        """One word's lattice, built from the end backwards. `by_suffix` keeps what earlier words built."""
-        for place in reversed(range(len(word))):
-            if word[place:] not in by_suffix:
-                self._check_work()
-                ahead = by_suffix[word[place + 1 :]]
-                by_suffix[word[place:]] = [
-                    self._builder.node(
-                        [(stress, role, vector, ahead[to]) for stress, role, vector, to in moves]
-                    )
-                    for moves in layers[place][word[place]]
-                ]
-        start = by_suffix[word][0]
-        if start is None:
-            raise StressError(
-                f"gen has no candidate for the word {Word.of(word)}",
-                self._where,
-                "Leave the word out, or allow smaller feet or fewer stresses.",
-            )
-        return start
+    def _too_many_arcs(self, words: Sequence[Word]) -> StressError:
+        return StressError(
+            f"these {len(words):,} words need more than {limits.LATTICE_ARCS:,} lattice arcs",
+            self._where,
+            "Use fewer or shorter words, or fewer constraints that count at a distance.",
+        )
 
-    def _check_work(self) -> None:
-        if self._steps + self._builder.counts_worked_out > limits.VIOLATION_COUNTS:
-            raise StressError(
-                f"these words and {len(self._constraints):,} constraints need more than "
-                f"{limits.VIOLATION_COUNTS:,} violation counts to compile",
-                self._where or self._constraints[-1].span,
-                "Use fewer constraints, or fewer or shorter words.",
-            )
+    def _too_much_work(self, most: int) -> StressError:
+        return StressError(
+            f"these words and {len(self._constraints):,} constraints "
+            f"need more than {most:,} violation counts to compile",
+            self._where or self._constraints[-1].span,
+            "Use fewer constraints, or fewer or shorter words.",
+        )
 
     def _too_many_states(self, layer: dict[ProductState, int], length: int | None) -> StressError:
         problem = f"words of {length} syllables need more than {limits.LATTICE_STATES:,} lattice states"
@@ -196,7 +212,7 @@ class Compiler:
         if not self._terms:
             return StressError(problem, self._where)
         variety = [len(set(column)) for column in zip(*(state[1] for state in layer), strict=True)]
-        culprit = self._constraints[self._columns[variety.index(max(variety))][0]]
+        culprit = self._constraints[self._owners[self._uses[variety.index(max(variety))][0][0]]]
         return StressError(
             f"{problem}, most of them for `{culprit.name}`",
             culprit.span,

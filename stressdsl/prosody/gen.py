@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from stressdsl.prosody.syllables import (
     WordSyllable,
     weight_change,
 )
+from stressdsl.prosody.underlying import Underlying
 
 Unit = tuple[Role, ...]  # a whole foot, or one syllable outside any
 
@@ -45,6 +46,7 @@ class Gen:
     lengthening: bool = False
     shortening: bool = False
     hidden_weight: str | None = None  # the class of syllables that may count as light or as heavy, unheard
+    underlying: Underlying = field(default_factory=Underlying)
 
     @property
     def fewest_stresses(self) -> int:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 HEAVY_IF = ("long", "diphthong", "closed")  # what can make a transcribed syllable heavy
+Part = Literal["onset", "nucleus", "coda"]
+PARTS: tuple[Part, ...] = ("onset", "nucleus", "coda")
 ALPHABETS = ("arpabet", "xsampa")  # that are bundled, besides the IPA
 StressNotation = Literal["digits", "from left", "from right", "marks", "accents", "none"]
 ALL, DOUBLED = "all", "doubled"  # in a list of diphthongs
@@ -24,9 +26,16 @@ class Segments(NamedTuple):
     onset: tuple[Phone, ...]
     nucleus: tuple[Phone, ...]
     coda: tuple[Phone, ...]
+    shape: frozenset[str]  # those of HEAVY_IF that it is
+    shares_coda: bool = False  # its coda is the first half of the next syllable's long consonant
+
+    @property
+    def phones(self) -> tuple[Phone, ...]:
+        """Those that a transcription writes in this syllable."""
+        return self.onset + self.nucleus + (() if self.shares_coda else self.coda)
 
     def __str__(self) -> str:
-        return "".join(phone.symbol for part in self for phone in part)
+        return "".join(phone.symbol for phone in self.phones)
 
 
 @dataclass(frozen=True)

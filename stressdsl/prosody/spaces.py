@@ -5,26 +5,36 @@ A space is the only thing that translates between a user's names and the engine'
 
 from __future__ import annotations
 
+import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
+
+import numpy as np
 
 from stressdsl.engine.kernels.layout import STRESS_LEVELS
 from stressdsl.errors import Span, StressError, suggest
-from stressdsl.lattice.builder import LatticeBuilder
+from stressdsl.lattice.builder import LatticeBuilder, Moves
 from stressdsl.lattice.lattices import Labels, Lattices
 from stressdsl.prosody.compiler import Compiler
 from stressdsl.prosody.constraints.terms import Constraint
 from stressdsl.prosody.gen import Gen
 from stressdsl.prosody.notation import form_text, parse_text, read_parse, roles_of, split_form, stresses_of
+from stressdsl.prosody.probes import SyllableColumns
 from stressdsl.prosody.syllables import Role, Syllable, SyllableTypes, weight_change
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux
+from stressdsl.prosody.underlying import Underlying
 from stressdsl.prosody.word import Word, read_word
 
 T = TypeVar("T")
+
+
+@lru_cache(10_000)
+def _levels(form: str) -> Labels:
+    return tuple(map(int, form))
 
 
 class Space(ABC):
@@ -81,6 +91,22 @@ class Space(ABC):
     def with_syllables(self, purpose: str = "to stress", hint: str | None = None) -> StressSpace:
         """This space, for work that needs GEN. Raises StressError if its candidates are listed."""
         raise StressError(f"listed candidates have no syllables {purpose}", hint=hint)
+
+    @property
+    def hidden_underlying(self) -> Mapping[tuple[str, str], int]:
+        """Each morpheme and underlying feature whose place is not stated, with its number of syllables."""
+        return {}
+
+    def refuse_if_underlying_is_hidden(self, needed_by: str) -> None:
+        """Raises StressError unless every underlying form is known."""
+        if hidden := self.hidden_underlying:
+            morpheme, feature = next(iter(hidden))
+            raise StressError(
+                f"{needed_by} needs the underlying forms, and the file does not say which syllable "
+                f"of `{morpheme}` is {feature}, if any",
+                hint="Only `fit` learns underlying forms. With --out it writes fitted.stress, which states "
+                "them, and which every command takes.",
+            )
 
     def of_word(self, word: Word) -> Space:
         """The space of that word alone."""
@@ -158,12 +184,21 @@ class StressSpace(Space):
     def _roles(self) -> list[Role]:
         return sorted(self.gen.roles)
 
+    @property
+    def hidden_underlying(self) -> Mapping[tuple[str, str], int]:
+        return self.remembered("hidden", lambda: self.gen.underlying.unknown(self.inputs))
+
+    @property
+    def syllable_columns(self) -> SyllableColumns:
+        return self.remembered("syllables", lambda: SyllableColumns.of(self.inputs))
+
     def _compile(self, advance: Callable[[int], None]) -> Lattices:
-        return Compiler(self.gen, self.constraints, self.where).compile(self.inputs, advance)
+        compiler = Compiler(self.gen, self.constraints, self.where)
+        return compiler.compile(self.inputs, self.syllable_columns, advance)
 
     def encode(self, word: int, form: str) -> Labels:
         if form.isdigit():
-            return tuple(map(int, form))
+            return _levels(form)
         return tuple(map(self.gen.label, self.syllables(self.inputs[word], read_parse(form))))
 
     def decode(self, word: int, labels: Labels) -> str:
@@ -219,7 +254,11 @@ class StressSpace(Space):
         return {}
 
     def read_word(self, text: str, span: Span | None = None) -> Word:
-        return self.word(text) if text in self.numbers else read_word(text, self.types, span)
+        return (
+            self.word(text)
+            if text in self.numbers
+            else self.gen.underlying.word(read_word(text, self.types, span))
+        )
 
     def overt_and_parse(self, word: int, text: str) -> tuple[str, str | None]:
         roles = roles_of(text)
@@ -231,14 +270,25 @@ class StressSpace(Space):
         return replace(self, inputs=tuple(words), where=None)
 
     def comparable_parts(self) -> tuple[object, frozenset[object]]:
-        return (self.gen, self.types), frozenset(self.constraints)
+        features = Underlying.of({feature: {} for feature in self.gen.underlying.places})
+        return (replace(self.gen, underlying=features), self.types), frozenset(self.constraints)
+
+    def with_underlying(self, places: Mapping[str, Mapping[str, int]]) -> StressSpace:
+        """With these places stated too, by feature and morpheme."""
+        stated = self.gen.underlying.places
+        underlying = Underlying.of(
+            {feature: {**own, **places.get(feature, {})} for feature, own in stated.items()}
+        )
+        words = tuple(map(underlying.word, self.inputs))
+        return replace(self, inputs=words, gen=replace(self.gen, underlying=underlying))
 
     def with_syllables(self, purpose: str = "to stress", hint: str | None = None) -> StressSpace:
         return self
 
     def syllables(self, word: Word, roles: Sequence[Role]) -> list[Syllable]:
         """The word's syllables as they stand in the candidate with these roles."""
-        return [Syllable(*pair) for pair in zip(word.syllables, roles, strict=True)]
+        numbers = word.numbers
+        return [Syllable(base, role, numbers) for base, role in zip(word.syllables, roles, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -281,18 +331,21 @@ class ListedSpace(Space):
         return [{form: label for label, form in enumerate(forms)} for forms in self._forms]
 
     def _compile(self, advance: Callable[[int], None]) -> Lattices:
-        builder = LatticeBuilder(len(self.listing.constraints))
-        starts = []
+        vectors = {(0.0,) * len(self.listing.constraints): 0}
+        by_tableau = []
         for tableau, labels in zip(self.listing.tableaux, self._labels, strict=True):
-            rows = enumerate(tableau.candidates)
-            start = builder.node(
-                (labels[row.overt], n, builder.vector(row.violations), builder.end) for n, row in rows
-            )
-            if start is None:
+            if not tableau.candidates:
                 raise StressError(f"the tableau of `{tableau.input}` has no candidates")
-            starts.append(start)
+            moves = [
+                (labels[row.overt], number, vectors.setdefault(row.violations, len(vectors)), 0)
+                for number, row in enumerate(tableau.candidates)
+            ]
+            by_tableau.append([moves])
             advance(1)
-        return builder.finish(starts)
+        builder = LatticeBuilder(np.array(list(vectors), float), math.inf, math.inf, are_met_first=False)
+        words = np.arange(len(by_tableau))
+        builder.add([Moves.of(by_tableau)], [0], words[:, None])
+        return builder.finish(words)
 
     def encode(self, word: int, form: str) -> Labels:
         return (self._labels[word][form],)

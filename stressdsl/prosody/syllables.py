@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from stressdsl.engine.kernels.layout import STRESS_LEVELS
+from stressdsl.errors import Span
+from stressdsl.prosody.phones import Segments
 
 UNSTRESSED, PRIMARY, SECONDARY = range(STRESS_LEVELS)
 
@@ -26,11 +29,27 @@ class Role(NamedTuple):
     moras: int = 0  # 1 if a light syllable surfaces heavy, and -1 if a heavy one surfaces light
 
 
+MorphemeKind = Literal["prefix", "root", "suffix"]
+MORPHEME_KINDS: tuple[MorphemeKind, ...] = ("prefix", "root", "suffix")
+# The feature of a syllable that is heavy underneath, where that is hidden. It is spelled as a light one.
+UNDERLYINGLY_HEAVY = "underlyingly heavy"
+
+
+class Morpheme(NamedTuple):
+    """One part of a word."""
+
+    name: str
+    kind: MorphemeKind
+    length: int  # the syllables whose nuclei it holds, which may be none
+
+
 class WordSyllable(NamedTuple):
     """A syllable as the word has it, before any candidate gives it a role."""
 
     letter: str  # of its type
     features: frozenset[str]
+    segments: Segments | None = None  # None unless the word is transcribed
+    morpheme: Morpheme | None = None  # None in a word that is not divided, and so is all root
 
 
 class Syllable(NamedTuple):
@@ -38,6 +57,7 @@ class Syllable(NamedTuple):
 
     base: WordSyllable
     role: Role
+    numbers: tuple[tuple[str, float], ...] = ()  # of its word, by column, for `times`
 
     @property
     def features(self) -> frozenset[str]:
@@ -47,6 +67,11 @@ class Syllable(NamedTuple):
     def is_heavy(self) -> bool:
         """On the surface."""
         return self.role.moras > 0 if self.role.moras else "heavy" in self.features
+
+    @property
+    def change_of_weight(self) -> int:
+        """From its underlying weight to its surface weight."""
+        return self.role.moras - (UNDERLYINGLY_HEAVY in self.features)
 
 
 def weight_change(features: frozenset[str]) -> int:
@@ -71,8 +96,8 @@ BUILT_IN_CLASSES: Mapping[str, Callable[[Syllable], bool]] = {
     "primary": lambda syllable: syllable.role.stress == PRIMARY,
     "secondary": lambda syllable: syllable.role.stress == SECONDARY,
     "light": lambda syllable: not syllable.is_heavy,
-    "lengthened": lambda syllable: syllable.role.moras > 0,
-    "shortened": lambda syllable: syllable.role.moras < 0,
+    "lengthened": lambda syllable: syllable.change_of_weight > 0,
+    "shortened": lambda syllable: syllable.change_of_weight < 0,
     "footed": lambda syllable: syllable.role.depth > 0,
     "unfooted": lambda syllable: syllable.role.depth == 0,
     "adjunct": lambda syllable: syllable.role.adjunct,
@@ -96,6 +121,24 @@ class Named:
         return self.name in syllable.features or bool(test and test(syllable))
 
 
+class StructureTest(ABC):
+    """A class of syllables that depends on their phones or their morphemes, and not on the candidate."""
+
+    reads: ClassVar[Literal["segments", "morpheme"]]  # the only field of a `WordSyllable` that it looks at
+    span: Span | None
+
+    @abstractmethod
+    def matches(self, syllable: Syllable) -> bool: ...
+
+    @abstractmethod
+    def text(self, quote_name: Callable[[str], str]) -> str:
+        """The test as a `.stress` file has it."""
+
+    @property
+    def name(self) -> str:
+        return self.text(str)
+
+
 @dataclass(frozen=True)
 class Combined:
     """A class made of others by not, and, or or."""
@@ -110,16 +153,16 @@ class Combined:
         return any(results) != (self.operator == "!")
 
 
-SyllableClass = Named | Combined
+SyllableClass = Named | StructureTest | Combined
 ANY = Named("any")
 STRESSED = Named("stressed")
 HEAVY = Named("heavy")
 
 
-def names_in(syllable_class: SyllableClass) -> Iterator[str]:
-    """The names that a class is built from."""
-    if isinstance(syllable_class, Named):
-        yield syllable_class.name
-    else:
+def tests_in(syllable_class: SyllableClass) -> Iterator[Named | StructureTest]:
+    """The simple classes that a class is built from."""
+    if isinstance(syllable_class, Combined):
         for operand in syllable_class.operands:
-            yield from names_in(operand)
+            yield from tests_in(operand)
+    else:
+        yield syllable_class

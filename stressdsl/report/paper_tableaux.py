@@ -43,6 +43,7 @@ def typeset(
 
 
 def notation_of(tableau: WordTableau, accents: bool, syllables: str | None) -> Notation:
+    syllables = syllables or (tableau.syllables if accents else None)
     if syllables is None:
         return with_accents if accents and tableau.has_syllables else str
     parts, length = syllables.split("."), tableau.length

@@ -14,6 +14,7 @@ from stressdsl.engine.splitting import Ladder
 from stressdsl.engine.streams import digest
 from stressdsl.model import DEFAULT_TRIALS, AnyTeacher, Grammar, Model, Nobody, Pattern, RandomForms
 from stressdsl.progress import Task
+from stressdsl.prosody.mishearing import spelled_for
 from stressdsl.simulation.prediction.rare import RareTally
 from stressdsl.simulation.prediction.transitions import TransitionCounts
 from stressdsl.simulation.tallies import Tally, TrialTally
@@ -22,17 +23,16 @@ from stressdsl.simulation.tallies import Tally, TrialTally
 def setup_of(model: Model) -> Setup:
     """The model as the arrays that the engine's learners work on."""
     space = model.space
-    letters = {letter: number for number, letter in enumerate(space.types)}
+    space.refuse_if_underlying_is_hidden("a learner that hears one word at a time")
+    kinds, letters = spelled_for(model.mishearings, space.with_syllables()) if model.mishearings else ([], [])
     return prepare(
         space.lattices,
         model.frequencies,
         model.learner,
         [model.encoded(pattern) for pattern in model.patterns],
         schedule=model.schedule.factors(model.learner.data) if model.schedule else None,
-        mishearings=[rule.compile(space.types) for rule in model.mishearings],
-        letters=[
-            [letters[one.letter] for one in word.syllables] for word in space.inputs if model.mishearings
-        ],
+        mishearings=[rule.compile(kinds) for rule in model.mishearings],
+        letters=letters,
         random_teachers=RandomForms() in model.teachers,
         by_tokens=model.plan.nearest == "tokens",
     )

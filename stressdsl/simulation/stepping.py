@@ -46,6 +46,7 @@ class Stepper:
         seen: int = 0,
     ) -> Iterator[LearningStep]:
         """Goes on without end from these weights, as a learner who has had `seen` data."""
+        model.space.refuse_if_underlying_is_hidden("a learner that hears one word at a time")
         if model.learner.update == "batch":
             hint = "For single data, use learner { update = sga }."
             raise StressError("the batch update learns from all words at once", hint=hint)

@@ -93,8 +93,8 @@ def test_with_hidden_feet_the_information_is_the_hessian_and_intervals_cover():
 @pytest.mark.parametrize("heard", ["all", "primary"])
 def test_predicted_forms_sum_over_their_parses(heard):
     model = stressdsl.loads(FEET, {"stresses": "1..", "heard": heard}).model
-    found = form_probabilities(
-        model.space.of_word(model.space.read_word("LHLLH")), 0, np.array([1.0, 0.5, 2.0])
+    (found,) = form_probabilities(
+        model.space.of_word(model.space.read_word("LHLLH")), np.array([1.0, 0.5, 2.0])
     )
     assert found == pytest.approx(dict(overt_shares(model, "LHLLH", "Trochee=1, Right=0.5, WSP=2")))
     assert list(found.values()) == sorted(found.values(), reverse=True)

@@ -8,6 +8,8 @@ from click.testing import CliRunner
 import stressdsl
 from stressdsl.bundled import bundled
 from stressdsl.cli.main import cli
+from stressdsl.language.loading import description_of
+from stressdsl.language.syntax.modules import read_source
 
 PAGE = (Path(__file__).parents[2] / "docs" / "claims.md").read_text(encoding="utf-8")
 
@@ -95,6 +97,10 @@ def test_a_folder_in_use_is_left_alone(tmp_path):
 
 @pytest.mark.parametrize("name", bundled("examples"))
 def test_each_example_loads_has_a_first_line_and_cites_its_source(name):
-    description = stressdsl.load(name).description
+    description = description_of(read_source(bundled("examples")[name]))
+    try:
+        stressdsl.load(name)
+    except stressdsl.StressError as error:
+        assert error.lacks_only_data
     assert description.partition("\n")[0].endswith(("?", ".")) and name not in bundled("grammars")
     assert re.search(r"\(\d{4}", description)

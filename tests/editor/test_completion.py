@@ -8,6 +8,7 @@ from stressdsl.bundled import bundled
 from stressdsl.editor import glossary
 from stressdsl.editor.completion import complete
 from stressdsl.editor.hover import hover
+from stressdsl.language.resolve.structure import STRUCTURE_CLASSES
 from stressdsl.language.syntax.tokens import KEYWORDS, STATEMENT_KEYWORDS
 from stressdsl.prosody.syllables import BUILT_IN_CLASSES
 
@@ -37,7 +38,7 @@ def offered(before):
         ("constraint X = a", {"align"}),
         ("constraint X = align foot ", {"left", "right"}),
         ("constraint X(edge in {left}) = align foot e", {"edge"}),
-        ("constraint X = *[( pr", {"primary", "Prominent"}),
+        ("constraint X = *[( pr", {"primary", "prefix", "Prominent"}),
         ("constraint X = *[any]\n  un", set()),
         ("constraint X = *[any] un", {"unless"}),
         ("con cl", {'"*Clash"'}),
@@ -75,7 +76,7 @@ def test_every_keyword_in_a_real_file_is_offered_where_it_stands(name):
 def test_the_glossary_knows_what_the_language_does():
     assert set(glossary.STATEMENTS) == STATEMENT_KEYWORDS
     assert set(glossary.KEYWORDS) <= KEYWORDS
-    assert set(glossary.CLASSES) == {*BUILT_IN_CLASSES, "heavy"}
+    assert set(glossary.CLASSES) == {*BUILT_IN_CLASSES, *STRUCTURE_CLASSES, "nucleus", "morpheme", "heavy"}
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,8 @@ def test_the_vowels_that_were_found_are_reported(model):
 
 def test_phones_have_their_properties(path):
     path.write_text("ipa\nˈt͡ʃʰãːm\n", encoding="utf-8")
-    (((onset,), (nucleus,), (coda,)),) = read_word_table(path, letters="LH")[0].transcription.syllables
+    (syllable,) = read_word_table(path, letters="LH")[0].transcription.syllables
+    (onset,), (nucleus,), (coda,) = syllable[:3]
     assert {"affricate", "aspirated", "voiceless"} <= onset.properties
     assert {"vowel", "long", "nasalized", "open"} <= nucleus.properties
     assert {"nasal", "bilabial", "consonant"} <= coda.properties
@@ -209,7 +210,9 @@ def test_random_words_read_back_as_they_were_written(path, notation, seed):
     table = read_back(path, notation, [written(*word, **NOTATIONS[notation]) for word in words])
     for (word, boundary), row in zip(words, table, strict=True):
         expected = [[[phone[0] for phone in part] for part in (on, [vowel], co)] for on, vowel, co, _ in word]
-        found = [[[phone.symbol for phone in part] for part in one] for one in row.transcription.syllables]
+        found = [
+            [[phone.symbol for phone in part] for part in one[:3]] for one in row.transcription.syllables
+        ]
         assert found == expected
         assert row.form == "".join(stress for *_, stress in word)
         assert row.word == "".join("H" if coda else "L" for _, _, coda, _ in word)

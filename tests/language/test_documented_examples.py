@@ -5,9 +5,16 @@ import pytest
 
 import stressdsl
 from stressdsl import limits
+from stressdsl.api.explanations import forms_of_one
 
-PAGE = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"```stress\n(.*?)```", PAGE, re.DOTALL)
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE, WORDS_PAGE = ((DOCS / name).read_text(encoding="utf-8") for name in ("language.md", "words.md"))
+TABLES = {
+    example: re.search(r"```csv\n(.*?)```", page, re.DOTALL)[1]
+    for page in (PAGE, WORDS_PAGE)
+    for example in re.findall(r"```stress\n(.*?)```", page, re.DOTALL)
+}
+EXAMPLES = list(TABLES)
 
 
 def test_the_page_has_examples_with_forms():
@@ -17,11 +24,11 @@ def test_the_page_has_examples_with_forms():
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_example_gives_the_forms_it_shows_and_prints_as_itself(example, tmp_path):
-    (tmp_path / "words.csv").write_text(re.search(r"```csv\n(.*?)```", PAGE, re.DOTALL)[1], encoding="utf-8")
+    (tmp_path / "words.csv").write_text(TABLES[example], encoding="utf-8")
     study = stressdsl.loads(example, folder=tmp_path)
     for name, shown in re.findall(r"^// (\S+): (.*)", example, re.MULTILINE):
         for word, form in map(str.split, shown.split(", ")):
-            assert study.model.pattern(name).forms[word] == {form: 1}, (name, word)
+            assert list(forms_of_one(study.model, name, [word]).forms.values()) == [{form: 1}], (name, word)
     for model in study.runs[::5]:
         assert stressdsl.loads(str(model)).model == model
 

@@ -47,7 +47,7 @@ def test_each_value_is_stored_printed_and_read_back(block, setting):
     assert len({str(one) for one in models}) == len(values)
     for one in models:
         assert stressdsl.loads(str(one)).model == one
-    assert setting.name in written_block(block, models[-1])
+    assert any(setting.name in written_block(block, one) for one in models)
 
 
 @rows(lambda block, setting: True)

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from stressdsl.analysis.fitting.method import Method
-from stressdsl.analysis.fitting.predictions import predicted
 from stressdsl.analysis.fitting.problems import Problem, share_optima
 from stressdsl.analysis.fitting.results import Fits
-from stressdsl.analysis.fitting.validation import HeldOut, cross_validation
+from stressdsl.analysis.fitting.validation import HeldOut
 from stressdsl.model import Model, NewWords
 from stressdsl.progress import Progress, Task
 
@@ -53,12 +49,10 @@ def fit_runs(
         for problem in of_run:
             found = problem.fit()
             if folds:
-                validation = cross_validation(problem.main, folds, hold_out, found.forms, found.items)
-                found = replace(found, cross_validation=validation)
+                found = problem.validated(found, folds, hold_out)
                 task.advance()
             if new_words:
-                forms, score = predicted(new_words, np.array(list(found.weights.values())) / temperature)
-                found = replace(found, predictions=forms, predicted_log_likelihood=score)
+                found = problem.with_predictions(found, new_words, temperature)
             fits[problem.pattern.name] = found
         by_run.append((model.params, fits))
     read = (run.new_words.summary for run in runs if run.new_words)

@@ -60,11 +60,10 @@ def ratio_test(dropped: Sequence[str], lost: float, negative: bool) -> RatioTest
 def _same_data(runs: Sequence[Mapping[str, Fit]]) -> Iterator[tuple[str, dict[int, Fit]]]:
     """Each pattern's fits by run, wherever several have the same counts."""
     groups: dict[tuple[str, object], dict[int, Fit]] = {}
-    for run, fits in enumerate(runs, 1):
+    for run, fits in enumerate(runs if len(runs) > 1 else (), 1):
         for name, fit in fits.items():
             if fit.has_counts:
-                data = frozenset((form.word, form.form, form.tokens) for form in fit.forms)
-                groups.setdefault((name, data), {})[run] = fit
+                groups.setdefault((name, fit.residuals.data_key), {})[run] = fit
     return ((name, fits) for (name, _), fits in groups.items() if len(fits) > 1)
 
 
@@ -96,6 +95,7 @@ def nested_tests(runs: Sequence[Mapping[str, Fit]]) -> Iterator[NestedTest]:
                 for run in fits
                 if parts[run][1] < constraints
                 and parts[run][0] == candidates
+                and fits[run].residuals.has_words_of(fit.residuals)
                 and _keeps_within(fits[run], fit)
             ]
             for smaller in inside:

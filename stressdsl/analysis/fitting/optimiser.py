@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from stressdsl import limits
+from stressdsl.analysis.fitting import newton
 from stressdsl.analysis.fitting.likelihood import Likelihood
 from stressdsl.analysis.fitting.method import Method
 from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch, rows_of
@@ -65,6 +66,10 @@ class Optimiser:
     def agreeing(self) -> int:
         """How many of those starts reached the best optimum."""
         return int((np.array(self._reached) >= self.best.objective - 2 * self._near).sum())
+
+    @property
+    def is_perfect(self) -> bool:
+        return bool(self._is_perfect(self.best))
 
     @property
     def is_global(self) -> bool:
@@ -151,9 +156,10 @@ class Optimiser:
         return scaled if is_allowed else None
 
     def _maximise(self, start: Floats, name: str) -> Optimum:
-        """One exact climb: by L-BFGS-B, or by SLSQP where fixed rankings tie the weights to each other."""
-        from scipy.optimize import Bounds, LinearConstraint, minimize
+        """One exact climb: by L-BFGS-B, or by SLSQP where fixed rankings tie the weights to each other.
 
+        For a large lexicon with nothing hidden, Newton's method comes first, and is usually enough.
+        """
         likelihood, method, prior = self.likelihood, self.method, self.method.prior
         unit = likelihood.tokens.sum() / likelihood.words  # so that tolerances mean the same for any counts
 
@@ -165,8 +171,12 @@ class Optimiser:
 
         low, high = method.bounds(len(start))
         weights = method.feasible(np.where(likelihood.tells_apart, start, prior.means if prior else 0.0))
-        converged = True
-        if (likelihood.tells_apart & (low < high)).any():
+        converged, is_peak = True, False
+        if likelihood.is_large and likelihood.is_concave and not method.fixed:
+            weights, is_peak = newton.climbed(likelihood, method, weights)
+        if (likelihood.tells_apart & (low < high)).any() and not is_peak:
+            from scipy.optimize import Bounds, LinearConstraint, minimize
+
             if method.fixed:
                 ordered = LinearConstraint(rows_of(method.fixed, len(start)), lb=0)
                 options = {"maxiter": ITERATIONS, "ftol": 1e-12}

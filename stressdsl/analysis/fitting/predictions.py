@@ -2,57 +2,86 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import chain, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 
 from stressdsl.analysis.fitting.likelihood import Datum, Likelihood
 from stressdsl.array_types import Floats
+from stressdsl.lattice.listing import FormSearch
+from stressdsl.lattice.numbering import firsts_of
 from stressdsl.model import NewWords
 from stressdsl.prosody.patterns.recipes import Forms
 from stressdsl.prosody.spaces import Space
+from stressdsl.prosody.word import Word
 
 RAREST, MOST_FORMS = 1e-9, 2_000
+WORDS_AT_ONCE = 500
 
 
-def form_probabilities(space: Space, word: int, weights: Floats) -> Forms:
-    """The forward algorithm, run for each beginning of a form. Likeliest first, and without the rarest."""
-    lattices = space.lattices
-    arcs, start = np.array(lattices.arcs_of(word)), lattices.start(word)
-    source, target = lattices.source[arcs] - start, lattices.target[arcs] - start
-    positions, labels = lattices.position[lattices.source[arcs]], lattices.label[arcs]
-    layers = [np.flatnonzero(positions == position) for position in range(lattices.lengths[word])]
-    scores = -lattices.vectors[lattices.kind[arcs]] @ weights
-    ahead = np.r_[np.full(lattices.end(word) - start, -np.inf), 0.0]
-    for layer in reversed(layers):
-        np.logaddexp.at(ahead, source[layer], scores[layer] + ahead[target[layer]])
-    chances = np.exp(scores + ahead[target] - ahead[source])
-    forms, masses = np.zeros((1, 0), int), np.ones((1, 1))  # by beginning, and then by state of the layer
-    for layer in layers:
-        origins, ends = source[layer] - source[layer].min(), target[layer] - target[layer].min()
-        heard, label = np.unique(labels[layer], return_inverse=True)
-        onward = np.zeros((len(heard), ends.max() + 1, len(forms)))
-        np.add.at(onward, (label, ends), (masses[:, origins] * chances[layer]).T)
-        totals = onward.sum(axis=1).ravel()
-        kept = np.argsort(-totals, kind="stable")[:MOST_FORMS]
-        last, before = np.divmod(kept[totals[kept] >= min(RAREST, totals.max())], len(forms))
-        forms, masses = np.c_[forms[before], heard[last]], onward[last, :, before]
-    pairs = zip(forms.tolist(), masses.sum(axis=1).tolist(), strict=True)
-    return {space.decode(word, tuple(form)): probability for form, probability in pairs}
+def form_probabilities(space: Space, weights: Floats) -> list[Forms]:
+    """For each word, its forms from the likeliest down, and without the rarest."""
+    lattices, search = space.lattices, FormSearch(space.lattices, weights)
+    by_word: list[dict[str, float]] = [{} for _ in space.inputs]
+    lengths = lattices.lengths.tolist()
+    for start in range(0, len(by_word), WORDS_AT_ONCE):
+        found = search.forms(np.arange(start, min(start + WORDS_AT_ONCE, len(by_word))), RAREST, MOST_FORMS)
+        rows = zip(
+            (found.word + start).tolist(), found.labels.tolist(), found.probability.tolist(), strict=True
+        )
+        for word, labels, probability in rows:
+            by_word[word][space.decode(word, tuple(labels[: lengths[word]]))] = probability
+    return list(by_word)
 
 
 class Predicted(NamedTuple):
     """What fitted weights say of words that they were not fitted to."""
 
     forms: dict[str, Forms]  # by item, or else by word
-    log_likelihood: float | None  # of the forms that the table gives, if it gives any
+    observed: dict[str, Forms]  # likewise, the shares of the forms that the table gives
+    log_likelihood: float | None  # of those forms, if it gives any
 
 
-def predicted(new: NewWords, weights: Floats) -> Predicted:
-    """What these weights make of the new words."""
-    space = new.space
-    forms = {word: form_probabilities(space, number, weights) for word, number in space.numbers.items()}
-    numbered = ((space.numbers[word], form, count) for (word, form), count in new.counts.items())
-    observed = [Datum(word, space.encode(word, form), count) for word, form, count in numbered]
-    score = Likelihood(space.lattices, observed).value(weights) if observed else None
-    return Predicted({item: forms[word] for item, word in new.items.items()}, score)
+def predicted(
+    new: NewWords, weights: Floats, readings: Callable[[Word], Sequence[Word]] | None = None
+) -> Predicted:
+    """What these weights make of the new words. `readings` gives a word's equally likely underlying forms."""
+    if readings is None:
+        new.space.refuse_if_underlying_is_hidden("a prediction")
+    by_word = [readings(word) if readings else [word] for word in new.space.inputs]
+    edges = firsts_of(np.array(list(map(len, by_word)))).tolist()
+    space = new.space.with_words(list(chain(*by_word))) if readings else new.space
+    own = dict(zip(new.space.words, starmap(range, pairwise(edges)), strict=True))
+    by_reading = form_probabilities(space, weights)
+    forms = {word: _mean([by_reading[place] for place in places]) for word, places in own.items()}
+    observed: dict[str, dict[str, float]] = {}
+    data: list[Datum] = []
+    firsts, tokens = [], []
+    for (item, form), count in new.counts.items():
+        if count:
+            observed.setdefault(item, {})[form] = count
+            firsts.append(len(data))
+            tokens.append(count)
+            data += [Datum(place, space.encode(place, form), 1.0) for place in own[new.items[item]]]
+    score = None
+    if data:
+        logs = np.logaddexp.reduceat(Likelihood(space.lattices, data).log_probabilities(weights), firsts)
+        score = float(np.array(tokens) @ (logs - np.log(np.diff([*firsts, len(data)]))))
+    shares: dict[str, Forms] = {
+        item: {form: count / sum(counts.values()) for form, count in counts.items()}
+        for item, counts in observed.items()
+    }
+    return Predicted({item: forms[word] for item, word in new.items.items()}, shares, score)
+
+
+def _mean(distributions: Sequence[Forms]) -> Forms:
+    """Of probabilities, likeliest first."""
+    if len(distributions) == 1:
+        return distributions[0]
+    totals: Counter[str] = Counter()
+    for forms in distributions:
+        totals.update(forms)
+    return {form: total / len(distributions) for form, total in totals.most_common()}

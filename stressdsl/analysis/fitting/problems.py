@@ -14,13 +14,15 @@ from stressdsl.analysis.fitting.comparison import RatioTest, ratio_test
 from stressdsl.analysis.fitting.likelihood import Datum, Likelihood
 from stressdsl.analysis.fitting.method import Method
 from stressdsl.analysis.fitting.optimiser import LEARNED, Optimiser
-from stressdsl.analysis.fitting.residuals import FittedForm, items_of, misfits
+from stressdsl.analysis.fitting.predictions import predicted
+from stressdsl.analysis.fitting.residuals import Residuals
 from stressdsl.analysis.fitting.results import Fit
 from stressdsl.analysis.fitting.uncertainty import uncertainty
+from stressdsl.analysis.fitting.validation import HeldOut, cross_validation
 from stressdsl.analysis.listing import has_proportions
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
-from stressdsl.model import Model, Pattern
+from stressdsl.model import Model, NewWords, Pattern
 
 NEIGHBOURS = 40  # the runs of a sweep, most alike first, whose optima a run also starts from
 
@@ -45,13 +47,20 @@ class Problem:
                 f"the frequencies of `{pattern.name}` are proportions, and a test needs counts",
                 hint="Give the size of the sample with --tokens.",
             )
-        self._likelihood = likelihood = Likelihood(model.space.lattices, _data(model, pattern, tokens))
-        self.main = Optimiser(likelihood, method)
+        self._data, self._lexicon = _data(model, pattern, tokens), None
+        if model.space.hidden_underlying:
+            from stressdsl.analysis.fitting.hidden_lexicon import HiddenLexicon  # it loads the compiler
+
+            self._lexicon = HiddenLexicon(model, self._data, method)
+            self.model = self._lexicon.model
+        self._likelihood = likelihood = Likelihood(self.model.space.lattices, self._data)
+        self.main = Optimiser(likelihood, method, self._lexicon.weights if self._lexicon else None)
         # A likelihood ratio compares maxima of the likelihood, so a prior has no part in it.
         self._unpenalised: Optimiser | None = None if method.prior else self.main
         if method.prior and self._has_counts and (tests or is_compared):
             self._unpenalised = Optimiser(likelihood, replace(method, prior=None), self.main.best.weights)
         self._reduced: dict[int, Optimiser] = {}  # without each constraint that has any weight
+        self._relearned: dict[Optimiser, float] = {}
         self._settle()
 
     def _settle(self) -> None:
@@ -100,13 +109,8 @@ class Problem:
         model, likelihood, method, best = self.model, self._likelihood, self.main.method, self.main.best
         weights, names = best.weights, model.constraints
         logs = likelihood.log_probabilities(weights)
-        deviances = 2 * likelihood.tokens * (np.log(likelihood.shares) - logs)
-        figures = np.c_[likelihood.tokens, likelihood.shares, np.exp(logs), deviances].tolist()
-        forms = tuple(
-            FittedForm(model.words[word], model.space.decode(word, form), *row)
-            for (word, form, _), row in zip(likelihood.data, figures, strict=True)
-        )
-        items, known = items_of(model, self.pattern, forms), uncertainty(likelihood, weights, method)
+        known, lexicon = uncertainty(likelihood, weights, method), self._lexicon
+        starts, agreeing = lexicon.starts if lexicon else (self.main.starts, self.main.agreeing)
         errors = [None if math.isnan(one) or not self._has_counts else one for one in known.errors.tolist()]
 
         def named(groups: list[list[int]]) -> tuple[tuple[str, ...], ...]:
@@ -126,39 +130,65 @@ class Problem:
             at_bound=tuple(compress(names, known.at_bound)),
             indistinguishable=named(known.indistinguishable),
             held_level=named(known.held_level),
-            forms=forms,
-            misfits=tuple(misfits(forms, items)),
             start=best.start,
-            starts=self.main.starts,
-            starts_agreeing=self.main.agreeing,
-            is_global=self.main.is_global,
+            starts=starts,
+            starts_agreeing=agreeing,
+            is_global=self.main.is_perfect if lexicon else self.main.is_global,
             converged=best.converged,
             has_counts=self._has_counts,
             model=model,
-            items=tuple(items),
+            residuals=Residuals(model, self.pattern, weights, self._data, likelihood.shares, logs),
+            parameters=len(names) + (lexicon.parameters if lexicon else 0),
+            underlying_left_open=lexicon.left_open(weights) if lexicon else None,
             tests={name: self._test(place) for place, name in enumerate(names)} if self._tests else None,
-            greatest_log_likelihood=float(self._unpenalised.best.objective) if self._unpenalised else None,
+            greatest_log_likelihood=self._greatest(self._unpenalised) if self._unpenalised else None,
         )
+
+    def validated(self, found: Fit, folds: int, hold_out: HeldOut | None) -> Fit:
+        """Its fit, with how well it predicts data that are held out."""
+        learn = self._lexicon.held_out if self._lexicon else None
+        return replace(
+            found, cross_validation=cross_validation(self.main, folds, hold_out, found.residuals, learn)
+        )
+
+    def with_predictions(self, found: Fit, new: NewWords, temperature: float) -> Fit:
+        """Its fit, with what that says of new words."""
+        weights = self.main.best.weights
+        readings = self._lexicon.readings_in(new, weights) if self._lexicon else None
+        forms, observed, score = predicted(new, weights / temperature, readings)
+        return replace(found, predictions=forms, observed=observed or None, predicted_log_likelihood=score)
+
+    def _greatest(self, fit: Optimiser) -> float:
+        """Another model may do better with other underlying forms than those of the main fit."""
+        if self._lexicon is None or fit is self.main:
+            return float(fit.best.objective)
+        if fit not in self._relearned:
+            self._relearned[fit] = self._lexicon.greatest_objective(fit.method)
+        return max(float(fit.best.objective), self._relearned[fit])
 
     def _test(self, constraint: int) -> RatioTest:
         full = self._unpenalised
         assert full
         reduced = self._reduced[constraint] if full.best.weights[constraint] else full
         dropped = [self.model.constraints[place] for place in full.method.without(constraint).dropped]
-        return ratio_test(dropped, float(full.best.objective - reduced.best.objective), full.method.negative)
+        return ratio_test(dropped, self._greatest(full) - self._greatest(reduced), full.method.negative)
 
 
 def _data(model: Model, pattern: Pattern, tokens: float | None) -> list[Datum]:
-    by_word = zip(model.counts_of(pattern), model.encoded(pattern), strict=True)
+    if pattern.outside_gen:
+        raise StressError(pattern.outside_gen.errors)
+    encode, by_word = model.space.encode, enumerate(zip(model.words, model.counts_of(pattern), strict=True))
     data = [
-        Datum(word, form, count * share)
-        for word, (count, forms) in enumerate(by_word)
-        for form, share in forms
+        Datum(number, encode(number, form), count * share)
+        for number, (word, count) in by_word
+        for form, share in pattern.forms[word].items()
         if count * share > 0
     ]
     if not data:
         raise StressError(f"`{pattern.name}` has no form for any word that is heard", pattern.span)
-    factor = tokens / sum(datum.tokens for datum in data) if tokens else 1
+    if not tokens:
+        return data
+    factor = tokens / sum(datum.tokens for datum in data)
     return [datum._replace(tokens=datum.tokens * factor) for datum in data]
 
 

@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from stressdsl.analysis.fitting.comparison import NestedTest, RatioTest, Standing, nested_tests, standings
-from stressdsl.analysis.fitting.predictions import form_probabilities
 from stressdsl.analysis.fitting.priors import Prior
-from stressdsl.analysis.fitting.residuals import FittedForm, Item, Misfit
+from stressdsl.analysis.fitting.residuals import FittedForm, Item, Misfit, Residuals
 from stressdsl.analysis.fitting.validation import CrossValidation
 from stressdsl.estimates import NORMAL_QUANTILE
 from stressdsl.model import Model
@@ -21,7 +20,7 @@ from stressdsl.prosody.patterns.recipes import Forms
 from stressdsl.read_summary import ReadSummary
 from stressdsl.result import ByPattern, Record, Result, Tables, attributes, plain
 
-_TABLES = ("weights", "fits", "forms", "misfits", "residuals", "predictions")
+_TABLES = ("weights", "fits", "forms", "misfits", "residuals", "predictions", "underlying")
 
 
 @dataclass(frozen=True)
@@ -41,8 +40,6 @@ class Fit(Result):
     at_bound: tuple[str, ...]  # weights of 0
     indistinguishable: tuple[tuple[str, ...], ...]  # sets that the data cannot tell apart; or one, from 0
     held_level: tuple[tuple[str, ...], ...]  # sets that a fixed ranking keeps equal
-    forms: tuple[FittedForm, ...]
-    misfits: tuple[Misfit, ...]
     start: str  # from which the best weights were reached
     starts: int
     starts_agreeing: int  # how many of them reached those weights' likelihood
@@ -50,15 +47,73 @@ class Fit(Result):
     converged: bool
     has_counts: bool  # False for proportions, which say nothing of the size of the sample
     model: Model = field(compare=False, repr=False)
-    items: tuple[Item, ...] = field(repr=False)
+    residuals: Residuals = field(compare=False, repr=False)
+    parameters: int  # a weight for each constraint, and a place for each hidden feature of each morpheme
+    # By feature, the morphemes for which several places fit as well. None if no underlying form was hidden.
+    underlying_left_open: Mapping[str, Mapping[str, tuple[int, ...]]] | None = None
     tests: Mapping[str, RatioTest] | None = None  # of dropping each constraint
     greatest_log_likelihood: float | None = None  # with no prior, which is what a test compares
     cross_validation: CrossValidation | None = None
     predictions: Mapping[str, Forms] | None = None  # by new item or word
-    predicted_log_likelihood: float | None = None  # of their observed forms
+    observed: Mapping[str, Forms] | None = None  # likewise, the shares of the forms that their table gives
+    predicted_log_likelihood: float | None = None  # of those forms
+
+    @property
+    def forms(self) -> tuple[FittedForm, ...]:
+        return self.residuals.forms
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return self.residuals.items
+
+    @cached_property
+    def misfits(self) -> tuple[Misfit, ...]:
+        return self.residuals.misfits()
+
+    @property
+    def likeliest(self) -> dict[str, str]:
+        """By word, the form that the grammar prefers."""
+        return self.residuals.likeliest
+
+    @property
+    def accuracy(self) -> float:
+        """The share of items whose form is the grammar's likeliest."""
+        return self.residuals.accuracy.items
+
+    @property
+    def token_accuracy(self) -> float:
+        """The same, with each item weighed by its frequency."""
+        return self.residuals.accuracy.tokens
+
+    @property
+    def underlying_features(self) -> dict[str, dict[str, int]] | None:
+        """By feature and morpheme, the syllable that has it, from 1; or 0 for none."""
+        space = self.model.space
+        return (space.has_syllables and space.with_syllables().gen.underlying.places) or None
+
+    @property
+    def underlying(self) -> dict[str, int] | None:
+        """That of the first underlying feature."""
+        return next(iter((self.underlying_features or {}).values()), None)
+
+    @property
+    def prediction_correlation(self) -> float | None:
+        """Between observed and predicted shares, over the forms of the new words that have observations."""
+        pairs = np.array([row[2:] for row in self.observed_beside_predicted()]).reshape(-1, 2)
+        return (
+            float(np.corrcoef(pairs.T)[0, 1]) if len(pairs) > 2 and pairs.std(axis=0).min() > 1e-9 else None
+        )
+
+    def observed_beside_predicted(self) -> Iterator[tuple[str, str, float, float]]:
+        """Each new item's forms, with both shares. A form must be observed, or have a probability of 0.01."""
+        for item, observed in (self.observed or {}).items():
+            predicted = (self.predictions or {})[item]
+            for form in dict.fromkeys([*predicted, *observed]):
+                if form in observed or predicted[form] >= 0.01:
+                    yield item, form, observed.get(form, 0.0), predicted.get(form, 0.0)
 
     def _criterion(self, cost: float) -> float | None:
-        return cost * len(self.weights) - 2 * self.log_likelihood if self.has_counts else None
+        return cost * self.parameters - 2 * self.log_likelihood if self.has_counts else None
 
     @property
     def aic(self) -> float | None:
@@ -66,7 +121,7 @@ class Fit(Result):
 
     @property
     def aicc(self) -> float | None:
-        spare = self.tokens - len(self.weights) - 1
+        spare = self.tokens - self.parameters - 1
         return self._criterion(2 * self.tokens / spare) if spare > 1e-9 else None
 
     @property
@@ -99,12 +154,19 @@ class Fit(Result):
             return "held by a fixed ranking"
         return "not determined" if self.has_counts and self.standard_errors[constraint] is None else ""
 
-    @cached_property
-    def likeliest(self) -> dict[str, str]:
-        """By word, the form that the grammar prefers."""
-        space, weights = self.model.space, np.array(list(self.weights.values()))
-        words = dict.fromkeys(form.word for form in self.forms)
-        return {word: next(iter(form_probabilities(space, space.numbers[word], weights))) for word in words}
+    def _predictions(self) -> Iterator[Record]:
+        for item, forms in (self.predictions or {}).items():
+            observed = (self.observed or {}).get(item)
+            for form in dict.fromkeys([*forms, *(observed or ())]):
+                record: Record = {"item": item, "form": form, "probability": forms.get(form, 0.0)}
+                yield record | {"observed": observed and observed.get(form, 0.0)} if self.observed else record
+
+    def _underlying(self) -> Iterator[Record]:
+        for feature, places in (self.underlying_features or {}).items():
+            left_open = (self.underlying_left_open or {}).get(feature, {})
+            for morpheme, place in places.items():
+                others = " or ".join(str(other) for other in left_open.get(morpheme, ()) if other != place)
+                yield {"morpheme": morpheme, "feature": feature, "syllable": place, "as_good": others}
 
     def _weights(self) -> Iterator[Record]:
         for name, interval in self.intervals.items():
@@ -137,23 +199,32 @@ class Fit(Result):
             "is_global",
             "converged",
         )
-        summary += ("starts", "starts_agreeing")
+        summary += ("starts", "starts_agreeing", "accuracy", "token_accuracy")
         return {
             "weights": self._weights,
             "fits": lambda: [attributes(self, *summary)],
             "forms": lambda: map(plain, self.forms),
             "misfits": lambda: (plain(one) | {"examples": ", ".join(one.examples)} for one in self.misfits),
             "residuals": self._residuals,
-            "predictions": lambda: (
-                {"item": item, "form": form, "probability": probability}
-                for item, forms in (self.predictions or {}).items()
-                for form, probability in forms.items()
-            ),
+            "predictions": self._predictions,
+            "underlying": self._underlying,
         }
 
     def to_json(self) -> dict[str, Any]:
         names = [one.name for one in fields(self) if one.repr]
-        return plain(attributes(self, *names, "intervals", "deviance", "aic", "aicc", "bic"))
+        names += [
+            "forms",
+            "misfits",
+            "intervals",
+            "deviance",
+            "aic",
+            "aicc",
+            "bic",
+            "accuracy",
+            "token_accuracy",
+        ]
+        names += ["prediction_correlation", "underlying", "underlying_features"]
+        return plain(attributes(self, *names))
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ class PeakSearch:
         """Until the best peak has been reached several times. `known` is the best objective so far."""
         restarts = self._method.restarts
         while (wanted := ROUND if restarts is None else min(ROUND, restarts - len(self.random_peaks))) > 0:
-            self.random_peaks += self.peaks_from([self._start(number) for number in range(wanted)])
+            self.random_peaks += self.peaks_from([self.random_start(number) for number in range(wanted)])
             if restarts is None and self._is_enough(known):
                 return
 
@@ -70,7 +70,8 @@ class PeakSearch:
         """How many of the random starts got as high as that."""
         return sum(peak.objective >= objective - self._near for peak in self.random_peaks)
 
-    def _start(self, number: int) -> Floats:
+    def random_start(self, number: int) -> Floats:
+        """Weights of one of the KINDS."""
         mean, share = KINDS[number % len(KINDS)]
         count = len(self._unit)
         weights = self._random.exponential(mean, count) * (self._random.random(count) < share)
@@ -112,8 +113,13 @@ class PeakSearch:
         self._climbs += len(climbed)
         return [peak for peak, _ in climbed]
 
-    def _climb(self, start: Floats) -> tuple[Peak, float]:
-        surface, outcome = self._surface, np.zeros(2)
+    def climbed_with(self, tokens: Floats, start: Floats) -> Floats:
+        """The weights at a peak, if the data had these tokens."""
+        amounts = np.r_[np.bincount(self._likelihood.word_part, tokens), -tokens]
+        return self._climb(start, self._surface._replace(amounts=amounts))[0].weights
+
+    def _climb(self, start: Floats, surface: Surface | None = None) -> tuple[Peak, float]:
+        surface, outcome = surface or self._surface, np.zeros(2)
         idle = np.where(surface.precisions > 0, surface.means, 0.0)
         weights = self._method.feasible(np.where(self._likelihood.tells_apart, start, idle))
         for _ in range(30):

@@ -7,8 +7,6 @@ programs explore it, with cutting planes from Viterbi passes.
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from stressdsl.analysis.fitting.likelihood import Likelihood
@@ -32,10 +30,9 @@ def diverging(likelihood: Likelihood, weights: Floats, method: Method) -> Mask:
     if not method.negative:
         return _rising(likelihood, weights, free, ordered)
     # A negative weight is a positive one on the opposite constraint.
-    lattices = likelihood.lattices
-    doubled = replace(lattices, vectors=np.c_[lattices.vectors, -lattices.vectors])
+    doubled = likelihood.recounted(likelihood.tokens, np.c_[likelihood.vectors, -likelihood.vectors])
     parts = np.r_[weights, -weights].clip(0)
-    rising = _rising(Likelihood(doubled, likelihood.data), parts, np.r_[free, free], np.c_[ordered, -ordered])
+    rising = _rising(doubled, parts, np.r_[free, free], np.c_[ordered, -ordered])
     up, down = np.split(rising, 2)
     return up | down
 

@@ -29,10 +29,19 @@ class Uncertainty(NamedTuple):
 def uncertainty(likelihood: Likelihood, weights: Floats, method: Method) -> Uncertainty:
     """The errors hold fixed the weights that are at 0. With a prior they are the posterior's, by Laplace."""
     prior, unit = method.prior, min(1.0, likelihood.tokens.min())
-    endless = diverging(likelihood, weights, method)
     information, gradient = likelihood.information(weights), likelihood.with_gradient(weights)[1]
+    # Along a direction in which the likelihood rises for ever, it is all but flat where the search stops.
+    telling = information[np.ix_(likelihood.tells_apart, likelihood.tells_apart)]
+    is_peaked = (
+        likelihood.is_large and np.linalg.eigvalsh(telling).min(initial=np.inf) > likelihood.tokens.mean()
+    )
+    endless = np.zeros(len(weights), bool) if is_peaked else diverging(likelihood, weights, method)
     precisions = np.broadcast_to(prior.precisions if prior else 0.0, len(weights))
-    flat = FLAT * unit * min(1.0, np.abs(likelihood.vectors).max(initial=0) or 1.0) ** 2
+    flat = (
+        FLAT
+        * unit
+        * min(1.0, max(likelihood.vectors.max(initial=0), -likelihood.vectors.min(initial=0)) or 1.0) ** 2
+    )
     flat = max(flat, 1e-12 * np.abs(information).max(initial=0))
 
     # Weights that are held level are one parameter, which the first of them stands for from here on.

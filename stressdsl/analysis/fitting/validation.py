@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from stressdsl.analysis.fitting.likelihood import Datum, Likelihood
 from stressdsl.analysis.fitting.optimiser import Optimiser
-from stressdsl.analysis.fitting.residuals import FittedForm, Item
+from stressdsl.analysis.fitting.residuals import FittedForm, Item, Residuals
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
 
@@ -30,18 +29,19 @@ def cross_validation(
     whole: Optimiser,
     folds: int,
     hold_out: HeldOut | None,
-    forms: Sequence[FittedForm],
-    items: Sequence[Item],
+    residuals: Residuals,
+    learn: Callable[[Floats], Floats] | None = None,
 ) -> CrossValidation | None:
     """None if there is only one thing to hold out. The same data and seed always give the same folds.
 
-    `whole` has fitted all the data, and `forms` are in the order of those.
+    `whole` has fitted all the data. Where more than weights are learned, `learn` takes the tokens to learn
+    from, and gives each datum's log probability.
     """
     likelihood, method = whole.likelihood, whole.method
     random, tokens = np.random.default_rng(method.seed), likelihood.tokens
-    hold_out = hold_out or ("items" if items else "words")
+    hold_out = hold_out or ("items" if residuals.items else "words")
     if hold_out == "items":
-        held = _by_item(forms, items, folds, random)
+        held = _by_item(residuals.forms, residuals.items, folds, random)
         tokens = np.sum(held, axis=0)
     elif hold_out == "words":
         folds = min(folds, likelihood.words)
@@ -52,8 +52,9 @@ def cross_validation(
         tokens = np.rint(tokens)
     if len(held) < 2:
         return None
-    rests = (Likelihood(likelihood.lattices, _recounted(likelihood.data, tokens - one)) for one in held)
-    fitted = [Optimiser(rest, method) for rest in rests]
+    if learn:
+        return CrossValidation(len(held), hold_out, sum(float(one @ learn(tokens - one)) for one in held))
+    fitted = [Optimiser(likelihood.recounted(tokens - one), method) for one in held]
     # Another fit's weights replace a fold's own only if they lead higher on the fold's own data.
     optima = [one.best.weights for one in (whole, *fitted)]
     total = 0.0
@@ -91,7 +92,3 @@ def _dealt(tokens: Floats, folds: int, random: np.random.Generator) -> list[Floa
         held.append(random.multivariate_hypergeometric(left, left.sum() // remaining))
         left = left - held[-1]
     return [fold.astype(float) for fold in held]
-
-
-def _recounted(data: Sequence[Datum], tokens: Floats) -> list[Datum]:
-    return [datum._replace(tokens=count) for datum, count in zip(data, tokens.tolist(), strict=True) if count]

@@ -45,6 +45,7 @@ def typology(
     found: dict[tuple[Winner, ...], list[Witness]] = {}
     runs = []
     for number, model in enumerate(models):
+        model.space.refuse_if_underlying_is_hidden("a typology")
         fixed = model.learner.fixed_rankings
         search = (Ranked if framework == "ot" else Weighted)(model.space, fixed)
         tests = [
@@ -152,6 +153,7 @@ class RankingCounts(Result, dict[str, int]):
 
 def rankings_for(model: Model) -> RankingCounts:
     """For each pattern, how many total rankings give exactly its forms, whatever the hidden structure."""
+    model.space.refuse_if_underlying_is_hidden("counting rankings")
     search = Ranked(model.space, model.learner.fixed_rankings)
 
     @cache

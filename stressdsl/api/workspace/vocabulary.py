@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from stressdsl.errors import StressError
+from stressdsl.formats.words import natural_classes
 from stressdsl.language.resolve import scopes
 from stressdsl.language.syntax.modules import Module, link
 from stressdsl.language.syntax.parser import Node, comment_on, parse, source_of
@@ -39,6 +40,11 @@ class Definition:
         if self.statement.kind not in ("constraint", "pattern"):
             return []
         return [variable.children[1] for variable in self.statement.children[1].children]
+
+
+def phone_classes() -> list[str]:
+    """The kinds of phone that a class can list, such as `nasal`."""
+    return natural_classes.class_names()
 
 
 def declared_names(statement: Node) -> tuple[Node, ...]:

@@ -32,7 +32,7 @@ _BETWEEN_EDGES = re.compile(r"#[^#]++#")
 DecimalMark = Literal["point", "comma"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen class is slow to make
 class Row:
     line: int
     cells: tuple[str, ...]  # trimmed, with no blank cells at the end
@@ -73,12 +73,26 @@ class Table:
 
     @cached_property
     def _shows_decimal_points(self) -> bool:
-        cells = {cell for row in self.rows for cell in row.cells}
-        return any(map(_DECIMAL_POINT.fullmatch, cells)) and not any(map(_DECIMAL_COMMA.fullmatch, cells))
+        cells = [cell for row in self.rows for cell in row.cells]
+        with_point, with_comma = (
+            (cell for cell in cells if "." in cell),
+            (cell for cell in cells if "," in cell),
+        )
+        return any(map(_DECIMAL_POINT.fullmatch, with_point)) and not any(
+            map(_DECIMAL_COMMA.fullmatch, with_comma)
+        )
+
+    @cached_property
+    def _plain_decimal(self) -> re.Pattern[str]:
+        """The numbers that Python reads as this table means them."""
+        has_points = self.decimal == "point" or (self.decimal is None and self._shows_decimal_points)
+        return re.compile(r"-?\d{1,14}(\.\d+)?" if has_points else r"-?\d{1,14}", re.ASCII)
 
     def number(self, row: Row, column: int, what: str) -> float:
         """Raises BadRow, unless the fault is that the table's decimal mark is in doubt."""
         cell = row[column]
+        if self._plain_decimal.fullmatch(cell):
+            return float(cell)
         text = cell.replace("−", "-").removeprefix("'").removesuffix("%").strip()
         if grouped := _GROUPED_NUMBER.fullmatch(text):
             mark, decimals = grouped[1], grouped["decimals"] or ""
@@ -161,9 +175,10 @@ def split_table(source: Source, separator: str | None = None) -> Table:
         strict=True,
     )
     rows, line = [], 1
+    tidied = tidy if any(mark in source.text for mark in '"\xa0\u200b') else str.strip
     try:
         for record in reader:
-            cells = trimmed([tidy(cell) for cell in record])
+            cells = trimmed(list(map(tidied, record)))
             if cells and not (declared and line == 1):
                 rows.append(Row(line, cells))
             line = reader.line_num + 1

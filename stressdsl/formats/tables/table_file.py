@@ -9,19 +9,22 @@ from pathlib import Path
 
 from stressdsl.errors import Source, StressError
 from stressdsl.files import decoded, read_bytes
+from stressdsl.formats.tables import r_data
 from stressdsl.formats.tables.delimited import Table, split_table
 from stressdsl.formats.tables.workbook import is_workbook, read_sheet
 from stressdsl.phrases import quoted
 
 
 def open_table(path: Path, sheet: str | None = None, how: str = 'Set sheet = "{}"') -> Table | Source:
-    """A workbook's sheet, or else the file's text, which each reader splits in its own way.
+    """A workbook's sheet or an R data frame; or else text, which each reader splits in its own way.
 
     `how` tells the user how to name a sheet.
     """
     data = read_bytes(path, MAX_BYTES)
     if is_workbook(data):
         return read_sheet(data, path, sheet, how)
+    if path.suffix.lower() in r_data.SUFFIXES:
+        return r_data.read_data_frame(data, path, sheet, how)
     if sheet is not None:
         message = f"{path} is not a workbook, so it has no sheet {quoted(sheet)}"
         raise StressError(message, hint="Leave out the `sheet` setting.")

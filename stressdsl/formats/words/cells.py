@@ -10,11 +10,13 @@ from stressdsl.formats.tables.delimited import Row, Table, check_width
 from stressdsl.formats.tables.refusals import BadRow
 from stressdsl.formats.words.columns import WordColumns
 from stressdsl.formats.words.options import WordOptions
-from stressdsl.formats.words.stress_notation import Letters, digits, variants
+from stressdsl.formats.words.pronunciation import Transcription
+from stressdsl.formats.words.stress_notation import MAY_VARY, Letters, digits, variants
 from stressdsl.formats.words.tokens import NOTATIONS
-from stressdsl.formats.words.transcription import Transcriber, Transcription
+from stressdsl.formats.words.transcription import Transcriber
 from stressdsl.phrases import quoted
 from stressdsl.prosody.phones import HEAVY_IF
+from stressdsl.prosody.syllables import Morpheme
 
 MAX_SYLLABLES = 100
 MAX_CELL_LENGTH = 1_000
@@ -27,6 +29,7 @@ class Pronunciation(NamedTuple):
     shapes: tuple[int, ...] = ()  # of a transcription's syllables, where that gave the word
     zeros_restored: bool = False
     transcription: Transcription | None = None
+    morphemes: tuple[Morpheme, ...] = ()
 
 
 class CellReader:
@@ -42,15 +45,25 @@ class CellReader:
         self._in_digits = bool(self.transcriber and self.transcriber.has_digits)
         if (column := columns.form) is not None and column != columns.transcription:
             self.form_digits = [(row, form) for row in rows if (form := digits(row[column]))]
+        self._width = len(columns.headings.cells)
+        # The column of transcriptions, if no other says anything of the word or its stress.
+        is_alone = (
+            columns.form == columns.transcription and columns.weights is None and columns.syllables is None
+        )
+        self._only_column = columns.form if is_alone else None
         self.zeros_kept = any(len(form) > 1 and form[0] == "0" for _, form in self.form_digits)
 
     def pronunciations(self, row: Row) -> list[Pronunciation]:
         """One for each variant. Raises BadRow."""
-        columns = self._columns
-        check_width(row, len(columns.headings.cells))
+        columns, cells = self._columns, row.cells
+        if self._only_column is not None and self._only_column < len(cells) <= self._width:
+            cell = cells[self._only_column]
+            if 0 < len(cell) <= MAX_CELL_LENGTH and not MAY_VARY.search(cell):
+                return [self._from_transcription(row, cell)]
+        check_width(row, self._width)
         transcribed: list[Transcription | None] = [None]
-        if self.transcriber and (cells := self._variants(row, columns.transcription)):
-            transcribed = list(map(self.transcriber.read, cells))
+        if self.transcriber and (written := self._variants(row, columns.transcription)):
+            transcribed = list(map(self.transcriber.read, written))
         own_column = columns.form != columns.transcription and self._options.stress != "none"
         if not own_column and (
             transcribed[0] or columns.weights is not None or columns.syllables is not None
@@ -65,6 +78,16 @@ class CellReader:
             raise BadRow("the form and the transcription have different numbers of variants")
         return [self._written(row, *pair) for pair in zip(forms, transcribed, strict=True)]
 
+    def _from_transcription(self, row: Row, cell: str) -> Pronunciation:
+        """The usual row of a large lexicon, by a shorter way than `_transcribed`."""
+        assert self.transcriber
+        read = self.transcriber.read(cell)
+        word = self._words.get(read.shapes) or self._word(row, read)[0]
+        is_marked = self._in_digits or read.form.strip("0")
+        return Pronunciation(
+            word, read.form if is_marked else None, self._in_digits, read.shapes, False, read
+        )
+
     def _variants(self, row: Row, column: int | None) -> list[str]:
         cell = "" if column is None else row[column]
         if len(cell) > MAX_CELL_LENGTH:
@@ -75,7 +98,7 @@ class CellReader:
         word, shapes = self._word(row, syllables)
         if syllables is None or self._columns.form is None:
             return Pronunciation(word, None, shapes=shapes, transcription=syllables)
-        form = syllables.division.form
+        form = syllables.form
         _check_length(word, form)
         is_marked = self._in_digits or form.strip("0")
         return Pronunciation(word, form if is_marked else None, self._in_digits, shapes, False, syllables)
@@ -91,7 +114,7 @@ class CellReader:
             restored = form if self.zeros_kept else form.zfill(len(word))
             _check_length(word, restored)
             main = restored.find(str(self._options.primary_digit))
-            if syllables and not self._in_digits and syllables.division.form.find("1") not in (-1, main):
+            if syllables and not self._in_digits and syllables.form.find("1") not in (-1, main):
                 raise BadRow("the form and the transcription stress different syllables")
             return Pronunciation(word, restored, True, shapes, restored != form, syllables)
         lettered = self._letters.word_and_form(cell)
@@ -132,7 +155,7 @@ class CellReader:
         if "L" not in self._options.letters:
             raise BadRow("this row gives no syllable types, and there is no type L", "Add a `word` column.")
         if syllables:
-            if (shapes := syllables.division.shapes) not in self._words:
+            if (shapes := syllables.shapes) not in self._words:
                 self._words[shapes] = _within_limit("".join("H" if s & self._heavy else "L" for s in shapes))
             if columns.syllables is not None and self._length(row, columns.syllables) != len(shapes):
                 hint = "Set syllables = none to go by the transcription."

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 from stressdsl.formats.tables.delimited import Row, Table, looks_numeric
 from stressdsl.formats.tables.headings import NOTES, Headings, key_of
-from stressdsl.formats.words.options import WordOptions
+from stressdsl.formats.words.options import RootPlace, WordOptions
 from stressdsl.formats.words.stress_notation import Letters, digits, variants
 from stressdsl.formats.words.transcription import is_transcription
 
 ROLES = ("item", "weights", "form", "transcription", "syllables", "count")
+NAMED_COLUMNS = (*ROLES, "morphemes", "root")  # the last two are never guessed
 _WEIGHTS = ("weight", "syllableweight", "weightpattern", "shape", "wordshape")
 _WORDS = ("word", "input", "ur")  # syllable types, or spellings
 _ITEMS = ("item", "spelling", "orthography", "lemma")
@@ -39,10 +40,13 @@ class WordColumns:
     syllables: int | None
     count: int | None
     tags: Mapping[str, int]  # by the name that `when` tests
+    numbers: Mapping[str, int]  # by the name after `times`
+    morphemes: int | None
+    root: int | None
 
     @property
     def used(self) -> dict[str, int]:
-        return {role: column for role in ROLES if (column := getattr(self, role)) is not None}
+        return {role: column for role in NAMED_COLUMNS if (column := getattr(self, role)) is not None}
 
 
 def find_columns(table: Table, options: WordOptions) -> tuple[WordColumns, Sequence[Row]]:
@@ -67,8 +71,8 @@ def _usual_width(rows: Sequence[Row]) -> int:
 def _header_place(table: Table, options: WordOptions) -> int | None:
     """The row above the data that has most of the expected headings."""
     letters = Letters(options.letters)
-    named = {name.lower() for role in ROLES if isinstance(name := getattr(options, role), str)}
-    named |= {name.lower() for name in options.tags if isinstance(name, str)}
+    named = {name.lower() for role in NAMED_COLUMNS if isinstance(name := getattr(options, role), str)}
+    named |= {name.lower() for name in (*options.tags, *options.numbers) if isinstance(name, str)}
     place, most = None, 0
     for index, row in enumerate(table.rows[:_SAMPLE_ROWS]):
         if len(row.cells) > _MAX_COLUMNS:
@@ -96,6 +100,11 @@ class _Finder:
             for name in options.tags
             if (column := headings.named(name)) is not None
         }
+        self._numbers = {
+            name: column for name in options.numbers if (column := headings.named(name)) is not None
+        }
+        for role, name in (("morphemes", options.morphemes), ("root", options.root)):
+            self._found[role] = None if name is None or isinstance(name, RootPlace) else headings.named(name)
 
     def columns(self) -> WordColumns:
         for role, find in (
@@ -114,11 +123,13 @@ class _Finder:
                 "Set form to the heading or the number of the column of stress or of transcriptions. "
                 "Separate columns with tabs, commas or semicolons.",
             )
-        return WordColumns(self._headings, **self._found, tags=self._tags)
+        return WordColumns(self._headings, **self._found, tags=self._tags, numbers=self._numbers)
 
     def _free(self, keys: Sequence[str] | None = None) -> list[int]:
         """The columns with no role yet: those with these headings, or any but notes."""
-        taken = {*self._found.values(), *self._tags.values()}
+        # A column of counts stays one even if a constraint multiplies by it.
+        numbers = [one for one in self._numbers.values() if self._headings.keys[one] not in _COUNTS]
+        taken = {*self._found.values(), *self._tags.values(), *numbers}
         return [
             column
             for column, key in enumerate(self._headings.keys)

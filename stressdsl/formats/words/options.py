@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import Enum
 
 from stressdsl.errors import StressError, suggest
 from stressdsl.formats.tables.delimited import DecimalMark
@@ -10,6 +11,13 @@ from stressdsl.formats.tables.headings import ColumnName
 from stressdsl.formats.tables.refusals import Skip
 from stressdsl.phrases import quoted
 from stressdsl.prosody.phones import HEAVY_IF, Phonotactics, StressNotation
+
+
+class RootPlace(Enum):
+    """Which of a word's morphemes is its root, where no column says."""
+
+    FIRST = 0
+    LAST = -1
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,10 @@ class WordOptions:
     count: ColumnName | None = None
     item: ColumnName | None = None
     tags: tuple[ColumnName, ...] = ()
+    numbers: tuple[str, ...] = ()  # the columns that constraints multiply by
+    morphemes: ColumnName | None = None
+    root: ColumnName | RootPlace | None = None
+    needs_morphemes: bool = False  # whether the model asks about them
     weights: ColumnName | None = None
     transcription: ColumnName | None = None
     syllables: ColumnName | None = None

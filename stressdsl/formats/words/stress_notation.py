@@ -10,12 +10,12 @@ from stressdsl.formats.words.transcription import has_stress_marks
 _PUNCTUATION = re.compile(r"[\s.\-|/\[\]()#]")
 _DIGITS = re.compile(r"""(?:'|=")?[\[/#]?(?:[012()\s]++|[012](?:[.\-][012])++)[\]/#]?"?""")
 _BETWEEN_VARIANTS = re.compile(r"\s*+~\s*+|(?<=[/\]])\s*+[,;]?\s*+(?=[/\[])|(?<=\S)[,;]\s++")
-_MAY_VARY = re.compile(r"[~,;]|.[/\]].")  # a quicker test
+MAY_VARY = re.compile(r"[~,;]|[/\]](?<=..).")  # a quicker test
 
 
 def variants(cell: str) -> list[str]:
     """The forms of `a ~ b`, `a, b` or `/a/ /b/`."""
-    return _BETWEEN_VARIANTS.split(cell) if _MAY_VARY.search(cell) else [cell]
+    return _BETWEEN_VARIANTS.split(cell) if MAY_VARY.search(cell) else [cell]
 
 
 def digits(cell: str) -> str | None:

@@ -21,6 +21,7 @@ from stressdsl.prosody.phones import Phone
 
 APOSTROPHES = "'’‘"
 ACUTE, GRAVE, MACRON = "\u0301", "\u0300", "\u0304"
+SYLLABIC = "\u0329"
 TIES = "\u0361\u035c\u200d"
 PRIMARY, SECONDARY, BREAK, BOUNDARY = "ˈ", "ˌ", ".", "+"  # a break parts syllables, a boundary morphemes
 NOTATIONS = "Write stress as `102`, `L1 H L2`, `ˈpa.ta.ˌka` or `P AA1 T AH0`."
@@ -136,7 +137,7 @@ def _simple_sound(letter: str) -> Sound:
     properties = phone.properties
     is_long = "ː" in phone.symbol
     is_glide = "vowel" in properties and "\u032f" in unicodedata.normalize("NFD", phone.symbol)
-    is_syllabic = "\u0329" in phone.symbol
+    is_syllabic = SYLLABIC in phone.symbol
     base = next(one for one in letter if unicodedata.category(one) in ("Ll", "Lo", "Lu"))
     return Sound(
         phone._replace(properties=properties | {"long"}) if is_long else phone,
@@ -169,6 +170,13 @@ def joined(parts: Sequence[Sound]) -> Sound:
         alone=any(part.alone for part in parts),
         stress=max(part.stress for part in parts),
     )
+
+
+@cache
+def tied(symbol: str) -> str:
+    """A phone's symbol as it is written so as to be read as one phone."""
+    letters = _patterns().letter.findall(unicodedata.normalize("NFD", symbol))
+    return unicodedata.normalize("NFC", TIES[0].join(letters))
 
 
 def _is_vocalic(sound: Sound) -> bool:

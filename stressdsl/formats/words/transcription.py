@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import chain, pairwise
-from typing import NamedTuple
+from itertools import pairwise
+from operator import attrgetter
+from typing import Any
 
 from stressdsl.formats.tables.refusals import BadRow
-from stressdsl.formats.words.inventory import Respelling, alphabet, vowel_letters
+from stressdsl.formats.words.inventory import Respelling, alphabet, simple_phone, vowel_letters
+from stressdsl.formats.words.pronunciation import Piece, Stretch, Transcription
 from stressdsl.formats.words.syllabification import Syllabification, Syllabifier
 from stressdsl.formats.words.tokens import (
     ACUTE,
     APOSTROPHES,
+    BOUNDARY,
     BREAK,
     GRAVE,
     MACRON,
     NOTATIONS,
     PRIMARY,
+    SYLLABIC,
     TIES,
     Sound,
     Token,
@@ -32,50 +35,12 @@ from stressdsl.formats.words.tokens import (
     is_spaced,
     spaced_tokens,
 )
-from stressdsl.prosody.phones import ALL, DOUBLED, Phone, Phonotactics, Segments
+from stressdsl.prosody.phones import ALL, DOUBLED, Phone, Phonotactics
 
 _SAMPLE = 2_000  # cells that show a column's habits
+_FORM, _SHAPES = attrgetter("form"), attrgetter("shapes")
 _NO_PHONE = Phone("", frozenset())
 _DIGIT_PIECE = re.compile(r"(\.?)(.*?)([0-9]*)(\.?)")
-
-
-class Piece(NamedTuple):
-    """A few letters of a transcription, read once however many words have them."""
-
-    tokens: tuple[Token, ...]
-    kinds: str  # a code for each token, which is the same for any that divide a word alike
-
-
-class Transcription(NamedTuple):
-    """One pronunciation, divided into syllables and morphemes."""
-
-    pieces: tuple[Piece, ...]
-    division: Syllabification
-
-    @property
-    def phones(self) -> tuple[Phone, ...]:
-        tokens = chain.from_iterable(piece.tokens for piece in self.pieces)
-        return tuple(token.phone for token in tokens if isinstance(token, Sound))
-
-    @property
-    def syllables(self) -> tuple[Segments, ...]:
-        phones = self.phones
-        return tuple(
-            Segments(phones[onset:nucleus], phones[nucleus:coda], phones[coda:end])
-            for onset, nucleus, coda, end in self.division.cuts
-        )
-
-    @property
-    def morphemes(self) -> tuple[str, ...]:
-        """The phones of each."""
-        phones = self.phones
-        edges = pairwise([0, *self.division.boundaries, len(phones)])
-        return tuple("".join(phone.symbol for phone in phones[start:end]) for start, end in edges)
-
-    @property
-    def morpheme_of_syllables(self) -> tuple[int, ...]:
-        """For each syllable, the place of the morpheme that holds its nucleus."""
-        return tuple(bisect_right(self.division.boundaries, cuts.nucleus) for cuts in self.division.cuts)
 
 
 def bare(cell: str) -> str:
@@ -132,7 +97,7 @@ class Transcriber:
         self._codes: dict[Token, str] = {}
         self._vowels: set[str] = set()
         self.uses_onset_rule = self.has_boundaries = False
-        self._division = cache(self._divide)
+        self._division, self._lone_syllable = cache(self._divide), cache(self._read_alone)
         self._chunk = cache(lambda text: self._piece(ipa_tokens(text), is_chunk=True))
         self._spaced = cache(lambda text: self._piece(spaced_tokens(text)))
         self._numbered = cache(lambda text: self._piece(self._numbered_tokens(text)))
@@ -144,9 +109,29 @@ class Transcriber:
             pieces = tuple(map(self._numbered, text.split()))
         elif " " in (text := self._plain_ipa(text)) and is_spaced(text):
             pieces = tuple(map(self._spaced, text.split()))
+        elif self.is_divided and all(stretches := list(map(self._lone_syllable, text.split(".")))):
+            return Transcription(stretches, "".join(map(_FORM, stretches)), sum(map(_SHAPES, stretches), ()))
         else:
             pieces = tuple(map(self._chunk, chunks(text)))
-        return Transcription(pieces, self._division("".join([piece.kinds for piece in pieces])))
+        whole = self._stretch(pieces)
+        self.uses_onset_rule |= whole.division.uses_onset_rule
+        self.has_boundaries |= bool(whole.division.boundaries)
+        return Transcription((whole,), whole.form, whole.shapes)
+
+    def _stretch(self, pieces: Sequence[Piece]) -> Stretch:
+        return Stretch(pieces, self._division("".join([piece.kinds for piece in pieces])))
+
+    def _read_alone(self, text: str) -> Any:
+        """What stands between two dots, as a `Stretch`, if it is one syllable whatever its neighbours are."""
+        try:
+            pieces = tuple(map(self._chunk, chunks(text)))
+            stretch = self._stretch(pieces)
+        except BadRow:
+            return None
+        first = stretch.sounds[0]
+        has_marks = any(token in (BREAK, BOUNDARY) for piece in pieces for token in piece.tokens)
+        may_close_another = first.long and not first.vowel
+        return None if len(stretch.form) > 1 or has_marks or may_close_another else stretch
 
     @property
     def vowels(self) -> list[str]:
@@ -272,13 +257,21 @@ class Transcriber:
 
     def _shapes(self, cell: str) -> tuple[int, ...] | None:
         try:
-            return self.read(cell).division.shapes
+            return self.read(cell).shapes
         except BadRow:
             return None
 
     # From a cell to its tokens
 
+    @cached_property
+    def _is_plain_ipa(self) -> bool:
+        """Whether no cell of a lexicon needs rewriting."""
+        has_habits = self._respelled.symbols or self._ignores_case or self._has_tones or self._has_ejectives
+        return len(self._written) > 1 and not has_habits and not any(mark in self._text for mark in "() ")
+
     def _plain_ipa(self, text: str) -> str:
+        if self._is_plain_ipa:
+            return text
         text = self._respelled(text)
         if self._ignores_case:
             text = text.lower()
@@ -324,6 +317,10 @@ class Transcriber:
             return token
         if not token.vowel and (not digit or self._consonants_bear_digits):
             return token
+        if not token.vowel and not token.glide:
+            token = token._replace(
+                phone=simple_phone(unicodedata.normalize("NFD", token.phone.symbol) + SYLLABIC)
+            )
         is_whole = self.is_arpabet or (bool(digit) and not self._consonants_bear_digits)
         return token._replace(vowel=True, glide=False, alone=token.alone or is_whole, stress=digit)
 
@@ -392,7 +389,4 @@ class Transcriber:
         )
 
     def _divide(self, kinds: str) -> Syllabification:
-        division = self._syllabifier.divide([self._kinds[ord(code)] for code in kinds])
-        self.uses_onset_rule |= division.uses_onset_rule
-        self.has_boundaries |= bool(division.boundaries)
-        return division
+        return self._syllabifier.divide([self._kinds[ord(code)] for code in kinds])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from typing import Any
 
 from stressdsl import limits
@@ -12,11 +13,12 @@ from stressdsl.language.resolve.memo import Memo
 from stressdsl.language.resolve.scopes import Declared, Scope, select
 from stressdsl.language.resolve.sequences import FOOT_KINDS, Sequences
 from stressdsl.language.resolve.values import Value
-from stressdsl.prosody.constraints.alignment import Align, Feet, Units
-from stressdsl.prosody.constraints.combined_terms import Conjunction, Scaled
+from stressdsl.prosody.constraints.alignment import Align, AlignWith, Feet, Units
+from stressdsl.prosody.constraints.combined_terms import ByColumns, Conjunction, Scaled
 from stressdsl.prosody.constraints.conditions import TagCondition
 from stressdsl.prosody.constraints.sequences import Sequence, Slot
 from stressdsl.prosody.constraints.terms import Ban, Constraint, Edge, Require, Term, Window
+from stressdsl.prosody.phones import PARTS
 from stressdsl.prosody.syllables import ANY, Named
 
 EDGES: tuple[Edge, ...] = ("left", "right")
@@ -27,7 +29,10 @@ def _conditions(declared: Declared) -> tuple[TagCondition, ...]:
         return ()
     return tuple(
         TagCondition(
-            tag.word(), frozenset(one.word("a tag's value") for one in values.items()), condition.span
+            tag.word(),
+            frozenset(one.word("a tag's value") for one in values.items()),
+            condition.span,
+            is_negated=condition.kind == "negated_condition",
         )
         for condition in declared.body.parts[-1].parts
         for tag, values in [condition.parts]
@@ -48,6 +53,27 @@ def _is_foot(value: Value) -> bool:
 
 def _feet(foot: Value, kinds: tuple[Any, ...]) -> Feet:
     return Feet(foot.parts[0].choice(kinds)) if foot.kind == "foot" and foot.parts[0] else Feet()
+
+
+def _scaled(factor: float, term: Term) -> Term:
+    if isinstance(term, ByColumns):
+        return replace(term, term=Scaled(factor, term.term))
+    return Scaled(factor, term)
+
+
+def _multiplied(term: Term, by: Value) -> Term:
+    """`times` a part of the syllable, or a column."""
+    if by.is_word(*PARTS):
+        if gradient := term.by_phones(by.choice(PARTS)):
+            return gradient
+        raise by.error(
+            f"this constraint cannot count the phones of the {by.word()}",
+            "A part can be counted once, after `*[...]`, `window`, or `align` of a class with a word edge.",
+        )
+    column = by.word("`onset`, `nucleus`, `coda` or a column's name")
+    if isinstance(term, ByColumns):
+        return replace(term, columns=(*term.columns, column))
+    return ByColumns(term, (column,), by.span)
 
 
 class Constraints:
@@ -92,10 +118,10 @@ class Constraints:
             return self._named(term, depth)
         if term.kind == "scaled":
             factor = term.parts[0].number("a constraint's factor", -limits.WEIGHT, limits.WEIGHT)
-            return [
-                Scaled(int(factor) if factor % 1 == 0 else factor, one)
-                for one in self._summed(term.parts[1], depth)
-            ]
+            factor = int(factor) if factor % 1 == 0 else factor
+            return [_scaled(factor, one) for one in self._summed(term.parts[1], depth)]
+        if term.kind == "multiplied":
+            return [_multiplied(one, term.parts[1]) for one in self._summed(term.parts[0], depth)]
         if term.kind == "conjunction":
             first, second = (self._conjunct(part, depth) for part in term.parts[:2])
             domain = term.parts[2]
@@ -119,16 +145,19 @@ class Constraints:
 
     def _conjunct(self, term: Value, depth: int) -> Ban:
         match self._summed(term, depth):
-            case [Ban(exceptions=()) as ban]:
+            case [Ban(exceptions=(), contexts=(), times=None) as ban]:
                 return ban
         raise term.error(
-            "only a single `*[...]` without `unless` can be conjoined, since its violations lie in one place",
+            "only a single `*[...]` without `in`, `unless` or `times` can be conjoined, "
+            "since its violations lie in one place",
             "For example: *[heavy&unstressed] and *[footed #] within foot",
         )
 
-    def _ban(self, banned: Value, unless: Value) -> Ban:
-        sequence = self._read.sequence(banned)
-        return Ban(sequence, tuple(self._read.sequence(context, context=True) for context in unless.parts))
+    def _ban(self, banned: Value, contexts: Value, unless: Value) -> Ban:
+        return Ban(self._read.sequence(banned), self._contexts(unless), self._contexts(contexts))
+
+    def _contexts(self, listed: Value) -> tuple[Sequence, ...]:
+        return tuple(self._read.sequence(context, context=True) for context in listed.parts)
 
     def _require(self, sequence: Value) -> Require:
         return Require(self._read.sequence(sequence))
@@ -142,6 +171,10 @@ class Constraints:
         if by and _is_foot(by) and not any(by.parts) and (own := by.scope.find("class", "foot")):
             return Align(aligned, edge.choice(EDGES), self._read.declared_class(own))
         return Align(aligned, edge.choice(EDGES), self._units(by, FOOT_KINDS) if by else ANY)
+
+    def _align_with(self, target: Value, edge: Value, of: Value) -> AlignWith:
+        aligned = self._units(target, ("primary", *FOOT_KINDS))
+        return AlignWith(aligned, edge.choice(EDGES), self._read.syllable_class(of))
 
     def _units(self, value: Value, kinds: tuple[Any, ...]) -> Units:
         return _feet(value, kinds) if _is_foot(value) else self._read.syllable_class(value)

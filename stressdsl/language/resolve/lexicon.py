@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
+from stressdsl.array_types import Places
 from stressdsl.errors import Span
 from stressdsl.formats.words.table import WordTable
+from stressdsl.language.resolve.distinctions import Distinctions
+from stressdsl.language.resolve.entries import Entries
+from stressdsl.lattice.numbering import combined, first_seen, run_hashes
 from stressdsl.model import Items
-from stressdsl.prosody.constraints.conditions import TagCondition, TagMerger
+from stressdsl.prosody.probes import Column
 from stressdsl.prosody.syllables import SyllableTypes
-from stressdsl.prosody.word import ITEM, Word, read_word
+from stressdsl.prosody.word import ITEM, Word
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,27 +27,32 @@ class Lexicon:
     table: WordTable
     words: Sequence[Word]  # each once, in the order of their first entries
     places: Sequence[int]  # for each entry, its word's place among those
+    entries: Entries
 
     @classmethod
-    def of(cls, table: WordTable, types: SyllableTypes, conditions: Iterable[TagCondition]) -> Lexicon:
-        """Entries are one word if they have the same shape and meet the same conditions."""
-        merger = TagMerger(conditions)
-        tags = merger.tags({tag: table.values(tag) for tag in merger.tested})
-        keys = list(zip(table.shapes, tags if merger.tested else [()] * len(table), strict=True))
-        first_entries = dict(zip(keys[::-1], reversed(range(len(keys))), strict=True))
-        places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
-        words = []
-        for shape, own in places:
-            plain = read_word(shape, types, table.span(first_entries[shape, own]))
-            words.append(Word.of(plain.syllables, filter(None, own)))
-        return cls(table, words, list(map(places.__getitem__, keys)))
+    def of(cls, table: WordTable, types: SyllableTypes, distinctions: Distinctions) -> Lexicon:
+        """Entries are one word if they agree in all the distinctions."""
+        entries = Entries(table, types, distinctions)
+        firsts, places = first_seen(entries.keys())
+        return cls(
+            table,
+            entries.words(firsts, _stand_for_several(entries, firsts, places)),
+            places.tolist(),
+            entries,
+        )
+
+    def among(self, known: Sequence[Word]) -> Lexicon:
+        """With each word replaced by the known word that it cannot be told from, if there is one."""
+        if not (known and self.entries.distinctions.needs_structure):
+            return self
+        keys = self.entries.distinctions.keys([*known, *self.words])
+        by_key = dict(zip(keys[: len(known)][::-1], known[::-1], strict=True))
+        return replace(self, words=list(map(by_key.get, keys[len(known) :], self.words)))
 
     @cached_property
     def totals(self) -> dict[Word, float]:
         """How often each word occurs."""
-        totals = [0.0] * len(self.words)
-        for place, count in zip(self.places, self.table.counts, strict=True):
-            totals[place] += count
+        totals = np.bincount(self.places, self.table.counts).tolist()
         return dict(zip(self.words, totals, strict=True))
 
     @cached_property
@@ -54,10 +65,9 @@ class Lexicon:
         return {word.name: own for word, own in zip(self.words, counts, strict=True)}
 
     @cached_property
-    def spans(self) -> dict[str, Span]:
+    def spans(self) -> Mapping[str, Span]:
         """By word, the row of its last entry."""
-        last_entries = dict(zip(self.places, range(len(self.places)), strict=True))
-        return {self.words[place].name: self.table.span(entry) for place, entry in last_entries.items()}
+        return _Rows(self)
 
     @cached_property
     def names(self) -> list[str]:
@@ -66,11 +76,11 @@ class Lexicon:
 
     @cached_property
     def items(self) -> Items:
-        """Empty if the entries are not spelled."""
-        table = self.table
-        if not any(table.tags.get(ITEM, ())):
-            return Items()
-        return Items(table.tags[ITEM], self.names, [form or "" for form in table.forms], table.counts)
+        """Without names if the entries are not spelled, unless they are known by their transcriptions."""
+        table, names = self.table, self.entries.names
+        return Items(
+            names if any(names) else (), self.names, [form or "" for form in table.forms], table.counts
+        )
 
     @cached_property
     def tag_values(self) -> Mapping[str, frozenset[str]]:
@@ -78,6 +88,42 @@ class Lexicon:
         return {tag: frozenset(column) - {""} for tag, column in self.table.tags.items()}
 
     def words_spelled(self, item: str) -> list[Word]:
-        """Those that the entries with this spelling count as."""
-        entries = zip(self.table.values(ITEM), self.places, strict=True)
-        return [self.words[place] for place in dict.fromkeys(place for own, place in entries if own == item)]
+        """The entries with this spelling: one for each word that they count as."""
+        spellings = enumerate(self.table.values(ITEM))
+        entries = {self.places[entry]: entry for entry, own in reversed(list(spellings)) if own == item}
+        words = [self.words[place] for place in entries]
+        if self.entries.distinctions.needs_structure:
+            own = self.entries.words(np.array(list(entries.values()), np.intp), [False] * len(entries))
+            words = [replace(one, counts_as=word.name) for one, word in zip(own, words, strict=True)]
+        return words[::-1]
+
+
+def _stand_for_several(entries: Entries, firsts: Places, places: Places) -> list[bool]:
+    """For each word, whether its entries have more than one spelling or transcription."""
+    if not entries.are_transcribed:
+        return [False] * len(firsts)
+    columns = entries.columns
+    written = combined(
+        Column.of(entries.table.values(ITEM)).numbers, run_hashes(columns.segments.numbers, columns.first)
+    )
+    return list(np.bincount(places, written != written[firsts][places]) > 0)
+
+
+class _Rows(Mapping[str, Span]):
+    """A large lexicon has many words, and an error needs the place of one."""
+
+    def __init__(self, lexicon: Lexicon):
+        self._lexicon = lexicon
+
+    @cached_property
+    def _last_entries(self) -> dict[str, int]:
+        return {name: entry for entry, name in enumerate(self._lexicon.names)}
+
+    def __getitem__(self, word: str) -> Span:
+        return self._lexicon.table.span(self._last_entries[word])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._last_entries)
+
+    def __len__(self) -> int:
+        return len(self._last_entries)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from stressdsl import limits
@@ -27,8 +27,16 @@ from stressdsl.prosody.word import Word
 
 def shares(counts: Mapping[str, float]) -> Forms:
     total = sum(counts.values())
-    total = 1 if abs(total - 1) < 1e-12 else total  # so that a printed model reads back digit for digit
+    if abs(total - 1) < 1e-12 and len(counts) > 1:
+        total = 1  # so that a printed model reads back digit for digit
     return {form: count / total for form, count in counts.items() if count}
+
+
+@lru_cache(10_000)
+def _shares_of(*counts: tuple[str, float]) -> Forms:
+    """Likeliest first, and one object for the many words that are alike. An unheard word keeps its forms."""
+    found = shares(dict(counts) if any(count for _, count in counts) else {form: 1.0 for form, _ in counts})
+    return dict(sorted(found.items(), key=lambda entry: -entry[1]))
 
 
 def _lengths(when: Value) -> frozenset[int]:
@@ -90,7 +98,9 @@ class Patterns:
         forms, misfit = self._space.remembered(key, lambda: self._checked_forms(recipe, name))
         outside = self._outside_gen(recipe, name, *misfit) if misfit else None
         counts, weights = recipe.counts, self._weights.items()
-        if counts is not None and all(math.isclose(counts.get(word, 0), own) for word, own in weights):
+        if counts is not None and (
+            counts == self._weights or all(math.isclose(counts.get(word, 0), own) for word, own in weights)
+        ):
             counts = None
         return Pattern(name, forms, recipe.span, self._items_of(recipe), counts, outside)
 
@@ -106,6 +116,8 @@ class Patterns:
         self, recipe: Recipe, name: str
     ) -> tuple[dict[str, Forms], tuple[str, str, str] | None]:
         """Also returns the first word whose form is no candidate, with that form and the reason."""
+        if (tabled := self._plainly_tabled(recipe)) is not None:
+            return tabled, None
         forms = {word.name: recipe.forms(word) for word in self._space.inputs}
         misfit = None
         for number, (word, of_word) in enumerate(forms.items()):
@@ -116,6 +128,27 @@ class Patterns:
                 if why := self._space.why_invalid(number, form):
                     misfit = misfit or (word, form, why)
         return forms, misfit
+
+    def _plainly_tabled(self, recipe: Recipe) -> dict[str, Forms] | None:
+        """The forms of a pattern that is only a lexicon, if GEN has them all just as they are written."""
+        tabled, space = self._table_of(recipe), self._space
+        if not (
+            tabled
+            and space.has_syllables
+            and len(recipe.instructions) == 1
+            and recipe.instructions[0].lengths is None
+        ):
+            return None
+        listed, gen = recipe.instructions[0].action, space.with_syllables().gen
+        assert isinstance(listed, Listed)
+        written = set(tabled[1].table.forms)
+        if gen.changes_weight or not all(
+            one and one == gen.heard(one) and not gen.why_invalid(one) for one in written
+        ):
+            return None
+        return (
+            dict(listed.forms) if tuple(listed.forms) == space.words and all(listed.forms.values()) else None
+        )
 
     def _outside_gen(self, recipe: Recipe, name: str, word: str, form: str, why: str) -> OutsideGen:
         if tabled := self._table_of(recipe):
@@ -224,8 +257,11 @@ class Patterns:
 
     def _word(self, named: Value) -> Word:
         """With listed tableaux, one that `words` leaves out may still be named."""
-        space = self._space
-        return space.read_word(named.word(), named.span) if space.has_syllables else Word(named.word())
+        space, text = self._space, named.word()
+        if text in space.numbers or not space.has_syllables:
+            return space.word(text) if text in space.numbers else Word(text)
+        word = self._tables.counted_as(self._tables.word(text, named.span))
+        return space.word(word.counts_as) if word.counts_as in space.numbers else word
 
     def _counted(self, listing: Value) -> Listed:
         counts: dict[str, float] = {}
@@ -263,12 +299,9 @@ class Patterns:
         is_counted = counts.keys() == self._weights.keys() and self._has_own_counts(lexicon)
 
         def listing() -> Listed:
-            # A word that is never heard still has its forms.
-            heard = {
-                word: own if any(own.values()) else dict.fromkeys(own, 1.0) for word, own in counts.items()
-            }
-            totals = {word: sum(own.values()) for word, own in counts.items()} if is_counted else None
-            return Listed({word: shares(own) for word, own in heard.items()}, lexicon.spans, totals)
+            forms = {word: _shares_of(*own.items()) for word, own in counts.items()}
+            totals = dict(zip(counts, map(sum, map(dict.values, counts.values())), strict=True))
+            return Listed(forms, lexicon.spans, totals if is_counted else None)
 
         listed: Listed = self._remember((lexicon, is_counted), listing)
         self._tabled_by[listed] = table, lexicon

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -13,8 +13,10 @@ from typing import TypeVar
 from stressdsl import limits
 from stressdsl.errors import Problems, Span, StressError
 from stressdsl.language.resolve.constraints import Constraints, declared_conditions
+from stressdsl.language.resolve.distinctions import Distinctions, may_see_types, probes_in
 from stressdsl.language.resolve.fixed_rankings import fixed_rankings
 from stressdsl.language.resolve.grammars import Grammars, is_weighted, named_grammar
+from stressdsl.language.resolve.lacks import refuse_lacks, refuse_misstated
 from stressdsl.language.resolve.listings import input_weights, tableaux_of
 from stressdsl.language.resolve.memo import Memo
 from stressdsl.language.resolve.patterns import Patterns
@@ -23,17 +25,21 @@ from stressdsl.language.resolve.sequences import Sequences
 from stressdsl.language.resolve.tables import Tables
 from stressdsl.language.resolve.values import Value
 from stressdsl.language.resolve.word_tables import WordTables
-from stressdsl.language.resolve.words import weighted_words
+from stressdsl.language.resolve.words import is_in_letters_alone, values_in, weighted_words
 from stressdsl.language.settings.blocks import gen_of, learner_of, mishear_of, plan_of
 from stressdsl.language.settings.overrides import OverriddenFile
-from stressdsl.language.settings.readers import observations
+from stressdsl.language.settings.readers import observations, read_underlying
 from stressdsl.language.syntax.modules import Module
 from stressdsl.language.syntax.parser import Node, parse_value, source_of
 from stressdsl.model import AnyTeacher, Model, Nobody, Observation, Origin, Params, Pattern, RandomForms
-from stressdsl.model.spelling import quote_name
+from stressdsl.model.spelling import quote_name, quote_text
+from stressdsl.prosody.constraints.terms import Constraint
 from stressdsl.prosody.gen import Gen
+from stressdsl.prosody.probes import Probe
 from stressdsl.prosody.spaces import ListedSpace, Space, StressSpace
+from stressdsl.prosody.structure import MORPHEME
 from stressdsl.prosody.tableaux import Tableaux
+from stressdsl.prosody.underlying import Underlying
 from stressdsl.prosody.word import Word
 
 T = TypeVar("T")
@@ -51,16 +57,89 @@ class Resolver(OverriddenFile):
         params: Params | None = None,
     ):
         """`swept_constraints` take part only when the override of `con` names them."""
+        self._memo = memo or Memo()
         super().__init__(module, overrides or {})
         self.params, self._swept_constraints = params or {}, swept_constraints
-        self._memo = memo or Memo()
         self._spaces_by_con: dict[tuple[Declared, ...], Space] = {}
-        self.sequences = Sequences(self.types)
-        self.constraints = Constraints(self.sequences, self._memo)
-        self.tables = Tables(self._by_block["table"], self, self._memo)
-        conditions = list(declared_conditions(self.scope))
-        self.word_tables = WordTables(self.tables, self.types, self._own_gen, conditions, self._memo)
         self._tableaux = tableaux_of(self.scope, self.tables)
+
+    @cached_property
+    def sequences(self) -> Sequences:
+        return Sequences(self.types, lambda: self._underlying.places)
+
+    @cached_property
+    def constraints(self) -> Constraints:
+        return Constraints(self.sequences, self._memo)
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables(self._by_block["table"], self, self._memo)
+
+    @cached_property
+    def word_tables(self) -> WordTables:
+        return WordTables(
+            self.tables, self.types, self._own_gen, self.sequences, lambda: self._distinctions, self._memo
+        )
+
+    @cached_property
+    def _underlying(self) -> Underlying:
+        with suppress(StressError):  # it is reported with the rest of `gen`
+            if given := self._settings("gen").get("underlying"):
+                return read_underlying(given)
+        return Underlying()
+
+    def _members_of(self, domain: Value) -> list[Value]:
+        """A tag's name stands for its values, and `suffixes` and the like for those morphemes."""
+        name = domain.dereference()
+        if name.kind != "reference" or name.parts or name.node.quoted:
+            return domain.items()
+        lists = [settings["list"] for settings, _ in self._word_blocks if "list" in settings]
+        found = [values_in(one, name.node.text, self.word_tables) for one in lists]
+        if all(values is None for values in found):
+            return domain.items()
+        values = sorted(set(chain.from_iterable(filter(None, found))))
+        return [self.value(quote_text(value)) for value in values[: limits.FAMILY_MEMBERS + 1]]
+
+    @cached_property
+    def _distinctions(self) -> Distinctions:
+        """Of all that is declared, whether or not it takes part, so that every run has the same words."""
+        scopes = self.scope, *self.scope.libraries
+        constraints = self._sound(one for scope in scopes for one in scope.single("constraint"))
+        bodies = [one.body for scope in scopes for one in scope.single("pattern")]
+        gen = self._own_gen()
+        found = replace(
+            Distinctions.of(constraints, self._probes_in(bodies)),
+            conditions=tuple(declared_conditions(self.scope)),
+            sees_types=any(map(may_see_types, bodies)) or bool(gen and gen.changes_weight),
+            sees_morphemes=bool(self._underlying),
+        )
+        return self._memo.shared(found)
+
+    def _sound(self, constraints: Iterable[Declared]) -> list[Constraint]:
+        """Those that have no mistake. The others are reported when they are resolved."""
+        found = []
+        for declared in constraints:
+            with suppress(StressError):
+                found.append(self.constraints.resolve(declared))
+        return found
+
+    def _probes_in(self, patterns: Sequence[Value]) -> list[Probe]:
+        """Those of the bodies of these patterns, and of the rules of mishearing."""
+        values = [*patterns, *(rule.parts[0] for rule in self.statements("mishear"))]
+        return [probe for value in values for probe in probes_in(value, self.sequences)]
+
+    def refuse_lacks(self, constraints: Sequence[Constraint], patterns: Sequence[Value] = ()) -> None:
+        """Raises StressError if these ask for phones, morphemes or numbers that the words do not have."""
+        words, tables = self.word_weights, self.word_tables
+        asked = Distinctions.of(
+            constraints, self._probes_in(patterns) if self.sequences.has_tested_structure else ()
+        )
+        if any(one.tag == MORPHEME for one in asked.conditions) and not tables.values_of(MORPHEME):
+            asked = asked.without_tag_for_morphemes()
+        morphemes = chain(
+            (word.morphemes for word in words), *(one.table.morphemes for one in tables.lexicons)
+        )
+        refuse_lacks(asked, constraints, words, morphemes, has_roots=tables.has_roots)
 
     @cached_property
     def _context(self) -> Hashable:
@@ -70,7 +149,7 @@ class Resolver(OverriddenFile):
             one for scope in scopes for one in scope.module.all("use", "param", "class", "syllable")
         )
         overridden = ((name, value.node) for name, value in self.set_params.items())
-        return self._memo.get(("context", *statements, *overridden), object)
+        return self._memo.get(("context", *statements, *overridden, *self._underlying.places), object)
 
     def _remember(self, key: Hashable, make: Callable[[], T]) -> T:
         return self._memo.get((self._context, key), make)
@@ -115,8 +194,8 @@ class Resolver(OverriddenFile):
         make = partial(weighted_words, self._word_blocks, self.types, self.sequences, self.word_tables)
         if self._tableaux:
             weights = {Word(name): weight for name, weight in input_weights(self._tableaux, blocks).items()}
-        elif any("list" in block and block["list"].dereference().kind != "list" for block in blocks):
-            weights = make()  # each run goes through its tables, so that it can report on them
+        elif any("list" in block and not is_in_letters_alone(block["list"]) for block in blocks):
+            weights = make()  # each run goes through its tables, to report on them and take their criteria
         else:
             given = (tuple((key, value.node) for key, value in block.items()) for block in blocks)
             weights = self._remember(("words", *given), make)
@@ -145,13 +224,20 @@ class Resolver(OverriddenFile):
         return ListedSpace.of(tableaux, [word.name for word in self.word_weights], list(con.values()))
 
     def _stress_space(self, con: Mapping[Declared, str]) -> Space:
-        words = tuple(self.word_weights)
         constraints = tuple(replace(self.constraints.resolve(one), name=name) for one, name in con.items())
         where = next((one.span for kind in ("words", "gen") for one in self.statements(kind)), None)
-        return StressSpace(words, self.types, self._gen(), constraints, where)
+        return StressSpace(self._inputs, self.types, self._gen(), constraints, where)
+
+    @cached_property
+    def _inputs(self) -> tuple[Word, ...]:
+        """The words, with the underlying features that are stated for them."""
+        if not self._underlying:
+            return tuple(self.word_weights)
+        refuse_misstated(self._gen(), self.word_weights, self._settings("gen")["underlying"].span)
+        return tuple(map(self._underlying.word, self.word_weights))
 
     def _own_gen(self) -> Gen | None:
-        return None if self._tableaux else self._gen()
+        return None if self.statements("tableau") or self.statements("tableaux") else self._gen()
 
     def _gen(self) -> Gen:
         return gen_of(self._settings("gen"), self)
@@ -277,6 +363,8 @@ class Resolver(OverriddenFile):
             with problems.noted():
                 self._gen()
             problems.each(lambda one: self.patterns.check(one), scope.single("pattern"))
+            if not self._tableaux:
+                self.refuse_lacks(self._sound(self.con), [one.body for one in self.chosen_patterns])
             self._refuse_too_many_forms()
             found = problems.each(lambda named: pattern(*named), self.chosen_patterns.items())
             space = self._space_with(self.con)

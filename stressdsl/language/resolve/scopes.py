@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, product
@@ -28,6 +28,7 @@ KIND_OF: dict[str, Kind] = {
     "table": "table",
     "param": "param",
 }
+Domain = Callable[[Value], list[Value]]
 CHANGES = ("flip", "mirror")
 MOST_DECLARED = 10 * limits.FAMILY_MEMBERS  # of one kind
 
@@ -81,14 +82,17 @@ class Scope:
                 raise name.error("a name cannot be empty")
             self.declare(KIND_OF[statement.kind], Declared(name.node.text, form, body, name.span))
 
-    def expand_families(self) -> None:
+    def expand_families(self, members_of: Domain = Value.items) -> None:
+        """`members_of` gives the values that a variable ranges over."""
         with Problems() as problems:
             for kind in ("constraint", "pattern"):
                 waiting = [one for one in self.own[kind].values() if one.form == "family" and not one.members]
-                problems.each(partial(self._expand, kind), waiting)
+                problems.each(partial(self._expand, kind, members_of), waiting)
 
-    def _expand(self, kind: Kind, family: Declared) -> None:
-        family.members = list(_ngrams(family) if family.body.kind == "ngrams" else _members(family))
+    def _expand(self, kind: Kind, members_of: Domain, family: Declared) -> None:
+        family.members = list(
+            _ngrams(family) if family.body.kind == "ngrams" else _members(family, members_of)
+        )
         for member in family.members:
             self.declare(kind, member)
         if len(self.own[kind]) > MOST_DECLARED:
@@ -228,13 +232,13 @@ def _member(family: Declared, form: str, body: Value, arguments: tuple[str, ...]
     return Declared(f"{family.name}({','.join(arguments)})", form, body, family.span, arguments)
 
 
-def _members(family: Declared) -> Iterator[Declared]:
+def _members(family: Declared, members_of: Domain) -> Iterator[Declared]:
     _, variables, body = family.body.parts
     domains: dict[str, list[Value]] = {}
     for name, domain in (variable.parts for variable in variables.parts):
         if name.node.text in domains:
             raise name.error(f"the family has two variables called `{name.node.text}`")
-        domains[name.node.text] = domain.items()
+        domains[name.node.text] = members_of(domain)
         if not domains[name.node.text]:
             raise domain.error("this list is empty, so the family has no members")
     _check_size(family, math.prod(map(len, domains.values())))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from itertools import zip_longest
 
 from stressdsl import limits
 from stressdsl.errors import Problems, StressError, suggest
 from stressdsl.language.resolve.scopes import Declared
+from stressdsl.language.resolve.structure import STRUCTURE_CLASSES, named_test, relation
 from stressdsl.language.resolve.values import Value
 from stressdsl.prosody.constraints.sequences import Bracket, FootKind, Item, Sequence, Slot
 from stressdsl.prosody.syllables import (
@@ -18,25 +21,31 @@ from stressdsl.prosody.syllables import (
     SyllableClass,
     SyllableTypes,
     features_of,
-    names_in,
+    tests_in,
 )
 
 FOOT_KINDS: tuple[FootKind, ...] = ("minimal", "maximal", "nonminimal", "unary")
 
 
 class Sequences:
-    def __init__(self, types: SyllableTypes):
-        self.class_names = [
-            *BUILT_IN_CLASSES,
-            *(one for one in features_of(types) if one not in WEIGHT_CLASSES),
-        ]
+    def __init__(self, types: SyllableTypes, hidden: Callable[[], Iterable[str]] = tuple):
+        """`hidden` gives the underlying features, which no letter needs to have."""
+        self._types, self._hidden = types, hidden
         self._classes: dict[Declared, SyllableClass] = {}
+        self.has_tested_structure = False  # whether any class so far looks at phones or morphemes
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        """Those that a file cannot declare again."""
+        features = dict.fromkeys([*features_of(self._types), *self._hidden()])
+        return [*BUILT_IN_CLASSES, *(one for one in features if one not in WEIGHT_CLASSES)]
 
     def is_class(self, value: Value) -> bool:
         meant = value.dereference()
         named = meant.kind in ("name", "reference") and not meant.parts
         return named and (
-            meant.is_word(*self.class_names) or bool(meant.scope.find("class", meant.node.text))
+            meant.is_word(*self.class_names, *STRUCTURE_CLASSES)
+            or bool(meant.scope.find("class", meant.node.text))
         )
 
     def syllable_class(self, value: Value, depth: int = 0) -> SyllableClass:
@@ -48,17 +57,24 @@ class Sequences:
             combined = Combined(
                 "|" if value.kind == "either" else "&" if value.kind == "both" else "!", operands
             )
-            if any(count >= limits.TERMS for count, _ in enumerate(names_in(combined))):
+            if any(count >= limits.TERMS for count, _ in enumerate(tests_in(combined))):
                 raise value.error(f"written out, this class has more than {limits.TERMS:,} parts")
             return combined
+        if value.kind in ("among", "compared"):
+            self.has_tested_structure = True
+            return relation(value)
         name = value.word("a syllable class")
         if declared := value.scope.find("class", name, value.span):
             return self.declared_class(declared, depth + 1)
         if name.lower() in self.class_names:
             return Named(name.lower())
-        hint = suggest(name, [*self.class_names, *value.scope.names("class"), *value.variables])
+        if name.lower() in STRUCTURE_CLASSES:
+            self.has_tested_structure = True
+            return named_test(value)
+        known = [*self.class_names, *STRUCTURE_CLASSES]
+        hint = suggest(name, [*known, *value.scope.names("class"), *value.variables])
         raise value.error(
-            f"there is no syllable class `{name}`", hint or f"The classes are {', '.join(self.class_names)}."
+            f"there is no syllable class `{name}`", hint or f"The classes are {', '.join(known)}."
         )
 
     def declared_class(self, declared: Declared, depth: int = 0) -> SyllableClass:

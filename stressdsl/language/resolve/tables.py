@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, replace
@@ -24,7 +25,10 @@ _WHERE = "A setting goes in a `table` block, or on the command line as --set tab
 
 
 def path_of(name: Value) -> Path:
-    """The file that the value names, from the folder of the `.stress` file that it is written in."""
+    """The file that the value names, from the folder of the `.stress` file that it is written in.
+
+    One that is given with `--set`, and is not there, is looked for in the current folder.
+    """
     name.word("a file's name in quotes")
     meant = name.dereference()
     if meant is not name and meant.is_word("none") and not meant.node.quoted:
@@ -32,7 +36,9 @@ def path_of(name: Value) -> Path:
         hint = f"Give it with --set {param}='\"PATH\"', or to `reproduce` with --file {param}=PATH."
         message = f"this needs the file `{param}`, which is not bundled"
         raise StressError([MissingData(message, name.span, hint)])
-    return meant.scope.module.folder / meant.node.path
+    path, typed = meant.scope.module.folder / meant.node.path, Path(meant.node.path)
+    is_from_here = meant.span.source.name == "--set" and not os.path.exists(path)
+    return typed if is_from_here else path
 
 
 @contextmanager

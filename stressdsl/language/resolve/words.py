@@ -16,8 +16,9 @@ from stressdsl.language.resolve.values import Value
 from stressdsl.language.resolve.word_tables import WordTables
 from stressdsl.prosody.constraints.matching import stretches
 from stressdsl.prosody.constraints.sequences import Sequence
+from stressdsl.prosody.structure import MORPHEME_SETS, morpheme_names
 from stressdsl.prosody.syllables import Role, Syllable, SyllableTypes, features_of
-from stressdsl.prosody.word import Word, read_word
+from stressdsl.prosody.word import MORPHEMES, Word
 
 DEFAULT_LENGTHS = range(2, 9)
 Quotas = dict[str, tuple[int, int | None]]
@@ -35,13 +36,16 @@ def weighted_words(
         for settings, span in blocks:
             with problems.noted():
                 if "list" in settings:
-                    found = _listed(settings, types, tables)
+                    found = _listed(settings, tables)
                 else:
                     found = _generated(settings, span, types, read)
-                for word, weight in found:
-                    words[word] = words.get(word, 0.0) + weight
-                    if len(words) > limits.WORDS:
-                        raise _too_many(span)
+                if not words:
+                    words = dict(found)
+                else:
+                    for word, weight in found:
+                        words[word] = words.get(word, 0.0) + weight
+                if "list" not in settings and len(words) > limits.WORDS:
+                    raise _too_many(span)
     if not 0 < sum(words.values()) < math.inf:
         raise StressError(
             "no word is ever heard: there are none, or their frequencies are all 0 or too large", blocks[0][1]
@@ -61,20 +65,48 @@ def listed_weights(listing: Value) -> Iterator[tuple[Value, float]]:
         yield word, weight.number("a word's weight") if weight else 1.0
 
 
-def _listed(
-    settings: Mapping[str, Value], types: SyllableTypes, tables: WordTables
-) -> Iterator[tuple[Word, float]]:
+def is_in_letters_alone(listing: Value) -> bool:
+    """Whether the value is a list of words, of which none is transcribed."""
+    return listing.dereference().kind == "list" and "/" not in listing.dereference().span.text
+
+
+def values_in(listing: Value, name: str, tables: WordTables) -> list[str] | None:
+    """The values that a tag has in a table or a list, or the names of some of its morphemes.
+
+    None if the name is neither a tag's nor one of MORPHEME_SETS.
+    """
+    if listing.dereference().kind != "list":
+        return tables.column_values(listing, name)
+    words = [
+        tables.word(named.word(), named.span, needs_morphemes=True) for named, _ in listed_weights(listing)
+    ]
+    if values := [tag.value for word in words for tag in word.tags if tag.name == name and name != MORPHEMES]:
+        return values
+    return (
+        morpheme_names((one for word in words for one in word.morphemes), name)
+        if name in MORPHEME_SETS
+        else None
+    )
+
+
+def _listed(settings: Mapping[str, Value], tables: WordTables) -> Iterator[tuple[Word, float]]:
+    is_table = settings["list"].dereference().kind != "list"
     for key, value in settings.items():
-        if key not in ("list", "read_as"):
+        if key not in ("list", "read_as") and not (key == "syllables" and is_table):
             raise value.error(
                 f"a block with `list` cannot also set `{key}`", "Use a second `words` block: they add up."
             )
-    if settings["list"].dereference().kind != "list":
-        yield from tables.lexicon(settings["list"]).totals.items()
+    if is_table:
+        lengths = None
+        if "syllables" in settings:
+            lengths = frozenset(
+                settings["syllables"].integers("the number of syllables", 1, limits.SYLLABLES)
+            )
+        yield from tables.lexicon(settings["list"], lengths).totals.items()
         return
     seen = set()
     for named, weight in listed_weights(settings["list"]):
-        word = read_word(named.word("a word such as LLH"), types, named.span)
+        word = tables.word(named.word("a word such as LLH"), named.span)
         if word in seen:
             raise named.error(f"the word {word} is listed twice")
         seen.add(word)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import fields, replace
 
-from stressdsl.engine.kernels.layout import STRESS_LEVELS
 from stressdsl.engine.settings import Chains, Learner, Start
 from stressdsl.language.resolve.sequences import Sequences
 from stressdsl.language.resolve.values import Value
@@ -14,7 +13,7 @@ from stressdsl.model import DEFAULT_TRIALS, Plan, Schedule
 from stressdsl.model.settings import MISHEARING_ACTIONS
 from stressdsl.prosody.gen import Gen
 from stressdsl.prosody.mishearing import Mishear
-from stressdsl.prosody.syllables import FOOT_CLASSES, SyllableTypes, names_in
+from stressdsl.prosody.syllables import FOOT_CLASSES, SyllableTypes, tests_in
 
 STRATUM_NOISE = 1e-6  # only enough to put each stratum in a random order
 
@@ -25,6 +24,8 @@ def gen_of(given: Mapping[str, Value], context: SettingContext) -> Gen:
         raise given["stresses"].error("a word with no stress cannot have one primary", "Set primary = none.")
     if not (gen.one_primary or gen.secondaries_heard):
         raise given["heard"].error("with `primary = none` there is no primary stress to hear alone")
+    if gen.underlying.hides_weight:  # every word is spelled light, and any syllable may surface heavy
+        gen = replace(gen, lengthening=True)
     return gen if gen.feet else replace(gen, foot_sizes=Gen.foot_sizes, recursion=False)
 
 
@@ -83,17 +84,12 @@ def plan_of(given: Mapping[str, Value], context: SettingContext) -> Plan:
 def mishear_of(statement: Value, read: Sequences, types: SyllableTypes) -> Mishear:
     where, action, chance = statement.parts
     sequence = read.sequence(where)
-    named = {name for slot in sequence.slots for name in names_in(slot.of)}
+    named = {test.name for slot in sequence.slots for test in tests_in(slot.of)}
     if named & FOOT_CLASSES or len(sequence.slots) < len(sequence.items):
         raise where.error("feet are not heard, so `mishear` cannot mention them")
     rule = Mishear(
         sequence, action.choice(MISHEARING_ACTIONS), chance.number("a probability", 0, 1), statement.span
     )
-    if not any(
-        mask
-        for by_stress in rule.compile(types).accepts
-        for label, mask in enumerate(by_stress)
-        if label % STRESS_LEVELS
-    ):
+    if not rule.may_match_stress(types):
         raise where.error("this sequence has no stress in it, so there is nothing to mishear")
     return rule

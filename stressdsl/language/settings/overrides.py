@@ -37,7 +37,11 @@ class OverriddenFile:
         for name, (span, node) in sorted(overrides.items(), key=lambda item: item[0] not in self.bundles):
             self._override(name, span, Value(node, self.scope))
         for scope in (*self.scope.libraries, self.scope):
-            scope.expand_families()
+            scope.expand_families(self._members_of)
+
+    def _members_of(self, domain: Value) -> list[Value]:
+        """The values that a family's variable ranges over."""
+        return domain.items()
 
     def _override(self, name: str, span: Span, value: Value) -> None:
         block, _, key = name.rpartition(".")

@@ -13,12 +13,14 @@ from stressdsl.errors import map_all
 from stressdsl.language.resolve.grammars import Grammars
 from stressdsl.language.resolve.scopes import Declared, by_constraint, select
 from stressdsl.language.resolve.values import Value
-from stressdsl.language.settings.table_readers import TABLE_READERS
+from stressdsl.language.settings.table_readers import TABLE_READERS, tag_entries
 from stressdsl.model import Observation, Schedule
 from stressdsl.model.schedule import OPERATORS
 from stressdsl.model.settings import SETTINGS, Setting
 from stressdsl.model.spelling import number_text
-from stressdsl.prosody.syllables import SyllableTypes, features_of
+from stressdsl.prosody.phones import HEAVY_IF
+from stressdsl.prosody.syllables import BUILT_IN_CLASSES, SyllableTypes, features_of
+from stressdsl.prosody.underlying import Underlying
 
 T = TypeVar("T")
 
@@ -87,6 +89,24 @@ def _start(value: Value) -> Start:
 
 def _read_feature(value: Value, setting: Setting, context: SettingContext) -> str:
     return value.choice(["light", "any", *features_of(context.types)])
+
+
+def read_underlying(value: Value) -> Underlying:
+    """From `accented`, `{accented, heavy}` or `{accented: {korov: 2, a: 1}}`."""
+    places: dict[str, dict[str, int]] = {}
+    for named, stated in tag_entries(value):
+        feature = named.word("a feature, such as accented").lower()
+        if feature in (*BUILT_IN_CLASSES, *HEAVY_IF, *places):
+            hint = "For underlying length, write `heavy`." if feature in HEAVY_IF else None
+            raise named.error(
+                f"`{feature}` already has a meaning, so it cannot be an underlying feature", hint
+            )
+        entries = stated.entries("{ korov: 2, a: 0 }") if stated else []
+        places[feature] = {
+            name.word("a morpheme"): place.integer("a syllable's number", 0, limits.SYLLABLES)
+            for name, place in entries
+        }
+    return Underlying.of(places)
 
 
 def _read_schedule(value: Value, setting: Setting, context: SettingContext) -> Schedule:
@@ -176,6 +196,7 @@ _READERS: dict[str, Callable[[Value, Setting, SettingContext], Any]] = {
     "foot_sizes": lambda value, setting, _: tuple(value.integers("a foot's size", 1, limits.FOOT_SIZE)),
     "stress_counts": lambda value, setting, _: value.bounds("the number of stresses", 0, limits.SYLLABLES),
     "feature": _read_feature,
+    "underlying": lambda value, setting, _: read_underlying(value),
     "rates": _read_rates,
     "starts": _read_starts,
     "schedule": _read_schedule,

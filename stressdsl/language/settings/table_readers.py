@@ -7,6 +7,7 @@ from typing import Any
 
 from stressdsl.formats.tables.headings import NO_COLUMN, ColumnName
 from stressdsl.formats.tables.refusals import Skip
+from stressdsl.formats.words.options import RootPlace
 from stressdsl.language.resolve.values import Value
 from stressdsl.prosody.phones import ALPHABETS, HEAVY_IF
 
@@ -44,6 +45,10 @@ def _symbols(value: Value) -> tuple[tuple[str, str] | str, ...]:
     return tuple(found.values())
 
 
+def _root(value: Value) -> ColumnName | RootPlace:
+    return RootPlace[value.word().upper()] if value.is_word("first", "last") else _column(value)
+
+
 def _skip(value: Value) -> Skip:
     if value.dereference().kind in ("name", "reference"):
         return value.choice(("yes", "no")) == "yes"
@@ -58,5 +63,6 @@ TABLE_READERS: dict[str, Callable[[Value], Any]] = {
     "heavy": lambda value: tuple(item.choice(HEAVY_IF) for item in _listed(value)),
     "phones": lambda value: frozenset(item.word("phones, as in {ai, au}") for item in _listed(value)),
     "symbols": _symbols,
+    "root": _root,
     "skip": _skip,
 }

@@ -13,6 +13,7 @@ from typing import Any
 import lark
 from lark import Lark, Tree
 from lark.exceptions import UnexpectedToken
+from lark.parsers.lalr_analysis import Shift
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from stressdsl import limits
@@ -135,12 +136,27 @@ def _for_lark(token: Token, following: list[Token], parser: InteractiveParser) -
         keyword, choices = _terminals()[token.lower()], parser.choices()
         # `Window + Clash` sums constraints, but in `Window primary ...` the capital is a slip.
         intended = token.islower() or "NAME" not in choices or any(map(str.isalpha, following))
-        kind = keyword if keyword in choices and intended else "NAME"
+        is_name = "NAME" in choices and not _can_take(parser, keyword)
+        kind = keyword if keyword in choices and intended and not is_name else "NAME"
+        if token.lower() == "in" and "[" not in following and _can_take(parser, "_AMONG"):
+            kind = "_AMONG"
     return lark.Token(kind, str(token), token.start, end_pos=token.end)
 
 
+def _can_take(parser: InteractiveParser, terminal: str) -> bool:
+    """Whether the terminal can stand next. An LALR table also offers some that would fail after reducing."""
+    stack, table = list(parser.parser_state.state_stack), parser.parser_state.parse_conf.states
+    while terminal in table[stack[-1]]:
+        action, rule = table[stack[-1]][terminal]
+        if action is Shift:
+            return True
+        del stack[len(stack) - len(rule.expansion) :]
+        stack.append(table[stack[-1]][rule.origin.name][1])
+    return False
+
+
 def _expected(parser: InteractiveParser) -> set[str]:
-    spelling = {name: text for text, name in _terminals().items()}
+    spelling = {name: text for text, name in _terminals().items()} | {"_AMONG": "in"}
     return {spelling.get(name, name) for name in parser.accepts()}
 
 
@@ -158,7 +174,7 @@ def _node(tree: Tree[lark.Token], source: Source, depth: int) -> Node:
     span = Span(source, tree.meta.start_pos, tree.meta.end_pos)
     if depth > limits.NESTING:
         raise StressError(f"this is nested more than {limits.NESTING} deep", span)
-    if tree.data in ("name", "number", "ngram"):
+    if tree.data in ("name", "number", "ngram", "relation"):
         token = tree.children[0]
         assert isinstance(token, lark.Token)
         return Node(str(tree.data), (), span, _unquoted(token) if token.type == "QUOTED" else str(token))

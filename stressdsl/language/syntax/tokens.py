@@ -27,7 +27,9 @@ STATEMENT_KEYWORDS = frozenset(
 CLOSERS = {"{": "}", "(": ")", "[": "]"}
 
 _TERMINALS = ("SPACE", "COMMENT", "NGRAM", "NAME", "QUOTED", "NUMBER", "_DOMINATES", "_MINUS", "_BREAK")
-_TOKEN = re.compile("|".join(f"(?P<{name}>{terminal(name)})" for name in _TERMINALS) + r"|(?P<MARK>\.\.|.)")
+_TOKEN = re.compile(
+    "|".join(f"(?P<{name}>{terminal(name)})" for name in _TERMINALS) + r"|(?P<MARK>\.\.|[!<>]=|.)"
+)
 _CONTINUES_AFTER = {",", "=", "+", ">>", "≫", "<", ">"}
 _CONTINUES_BEFORE = {"+", ">>", "≫", "{", "unless", "or", "except"}
 

@@ -1,18 +1,22 @@
-"""Terms that are made of others: scaling, and local conjunction."""
+"""Terms that are made of others: scaling by a number or by a column, and local conjunction."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
 from typing import Any
 
+from stressdsl.errors import Span, StressError
 from stressdsl.prosody.constraints.alignment import Feet
 from stressdsl.prosody.constraints.matching import feet_of, stretches
 from stressdsl.prosody.constraints.terms import Ban, Mark, Term, Transition
 from stressdsl.prosody.constraints.writing import ConstraintWriter
-from stressdsl.prosody.syllables import Syllable, SyllableClass
+from stressdsl.prosody.phones import PARTS, Part
+from stressdsl.prosody.probes import Probe
+from stressdsl.prosody.syllables import Syllable
 
 
 @dataclass(frozen=True)
@@ -38,11 +42,65 @@ class Scaled(Term):
             mark._replace(violations=self.factor * mark.violations) for mark in self.term.marks(syllables)
         )
 
-    def classes(self) -> Iterator[SyllableClass]:
-        return self.term.classes()
+    def probes(self) -> Iterator[Probe]:
+        return self.term.probes()
+
+    def by_phones(self, part: Part) -> Term | None:
+        inner = self.term.by_phones(part)
+        return inner and Scaled(self.factor, inner)
 
     def text(self, write: ConstraintWriter) -> str:
         return f"{self.factor!r} * {self.term.text(write)}"
+
+
+@dataclass(frozen=True)
+class ByColumns(Term):
+    """`TERM times logfreq`: each violation counts as many times as the word's number in those columns.
+
+    No other term has one of these inside it, so the compiler can leave the numbers until the end.
+    """
+
+    term: Term
+    columns: tuple[str, ...]
+    span: Span | None = field(default=None, compare=False, repr=False)
+
+    def factor(self, numbers: Iterable[tuple[str, float]]) -> float:
+        """Raises StressError if the word lacks one of the numbers."""
+        known = dict(numbers)
+        for column in self.columns:
+            if column not in known:
+                hint = f'Use a table with that column, or write the word as in "LL[{column}=2.5]".'
+                raise StressError(f"a word has no number for `{column}`", self.span, hint)
+        return math.prod(known[column] for column in self.columns)
+
+    @property
+    def start(self) -> Hashable:
+        return self.term.start, 0.0
+
+    def step(self, state: Any, syllable: Syllable, before: int, after: int) -> Transition:
+        factor = self.factor(syllable.numbers)
+        onward, violations = self.term.step(state[0], syllable, before, after)
+        return (onward, factor), factor * violations
+
+    def finish(self, state: Any) -> float:
+        return float(state[1] * self.term.finish(state[0]))
+
+    def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
+        return Scaled(self.factor(syllables[0].numbers), self.term).marks(syllables)
+
+    def probes(self) -> Iterator[Probe]:
+        return self.term.probes()
+
+    def by_phones(self, part: Part) -> Term | None:
+        inner = self.term.by_phones(part)
+        return inner and replace(self, term=inner)
+
+    def text(self, write: ConstraintWriter) -> str:
+        # In quotes, `coda` is a column and not the part of a syllable.
+        names = (
+            f'"{column}"' if column.lower() in PARTS else write.quote_name(column) for column in self.columns
+        )
+        return self.term.text(write) + "".join(f" times {name}" for name in names)
 
 
 @dataclass(frozen=True)
@@ -74,8 +132,8 @@ class Conjunction(Term):
             ):
                 yield Mark(first + start, first + end)
 
-    def classes(self) -> Iterator[SyllableClass]:
-        return chain(self.first.classes(), self.second.classes())
+    def probes(self) -> Iterator[Probe]:
+        return chain(self.first.probes(), self.second.probes())
 
     def text(self, write: ConstraintWriter) -> str:
         return f"{self.first.text(write)} and {self.second.text(write)} within {self.within or 'syllable'}"

@@ -5,12 +5,13 @@ A word of the model stands for all the items of a lexicon that have its shape an
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from itertools import repeat
 
 from stressdsl.errors import Span, StressError, suggest
 from stressdsl.phrases import quoted, some
+from stressdsl.prosody.structure import MORPHEME
+from stressdsl.prosody.syllables import Morpheme
 from stressdsl.prosody.word import Tag, Word
 
 VALUES_SEARCHED = 5_000  # for one that is spelled alike
@@ -18,18 +19,26 @@ VALUES_SEARCHED = 5_000  # for one that is spelled alike
 
 @dataclass(frozen=True)
 class TagCondition:
-    """`when pos = N`, or `when item in {...}`."""
+    """`when pos = N`, `when pos != V` or `when item in {...}`. `morpheme` tests any of a word's morphemes."""
 
     tag: str
     values: frozenset[str]
     span: Span | None = field(default=None, compare=False, repr=False)
+    is_negated: bool = False
 
     def holds(self, word: Word) -> bool:
-        return word.tag_values.get(self.tag) in self.values
+        for tag in word.tags:
+            if tag.name == self.tag:
+                return (tag.value in self.values) != self.is_negated
+        return self.holds_of(word.morphemes if self.tag == MORPHEME else ())
+
+    def holds_of(self, morphemes: Iterable[Morpheme]) -> bool:
+        return any(one.name in self.values for one in morphemes) != self.is_negated
 
     def text(self, quote_name: Callable[[str], str]) -> str:
-        values = ", ".join(map(quote_name, sorted(self.values)))
-        return quote_name(self.tag) + (f" = {values}" if len(self.values) == 1 else f" in {{{values}}}")
+        values, is_single = ", ".join(map(quote_name, sorted(self.values))), len(self.values) == 1
+        sign = "!=" if self.is_negated else "=" if is_single else "in"
+        return f"{quote_name(self.tag)} {sign} " + (values if is_single else f"{{{values}}}")
 
 
 def unknown_value(tag: str, value: str, known: Collection[str], span: Span | None = None) -> StressError:
@@ -54,7 +63,6 @@ class TagMerger:
             pair: Tag(*pairs[0], and_others=len(pairs) > 1) for pairs in alike.values() for pair in pairs
         }
 
-    def tags(self, values: Mapping[str, Iterable[str]]) -> Iterator[tuple[Tag | None, ...]]:
-        """For each item, what is left of each tested tag. `values` has a column for each of those."""
-        columns = [map(self._merged.get, zip(repeat(tag), values[tag])) for tag in self.tested]
-        return zip(*columns, strict=True)
+    def tag(self, name: str, value: str) -> Tag | None:
+        """What is left of a tag. None if no condition mentions its value."""
+        return self._merged.get((name, value))

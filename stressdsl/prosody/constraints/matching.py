@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from functools import cache
 
-from stressdsl.prosody.constraints.sequences import FootKind, Item, Sequence, Slot, paired_brackets
+from stressdsl.prosody.constraints.sequences import (
+    NO_CONTEXT,
+    FootKind,
+    Sequence,
+    Slot,
+    paired_brackets,
+)
 from stressdsl.prosody.syllables import Syllable
 
 
@@ -12,9 +18,8 @@ def stretches(
     banned: Sequence, syllables: list[Syllable], context: Sequence | None = None
 ) -> set[tuple[int, int]]:
     """Each (start, end) that matches the sequence, in the context if one is given."""
-    context = context or Sequence(("_",))
-    gap = context.items.index("_")
-    items: tuple[Item, ...] = (*context.items[: gap + 1], *banned.items, *context.items[gap:])
+    context = context or NO_CONTEXT
+    items = context.around(banned)
     paired = paired_brackets(items)
     feet, length = feet_of(syllables), len(syllables)
 

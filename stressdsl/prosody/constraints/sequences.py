@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
-from stressdsl.prosody.syllables import Role, Syllable, SyllableClass
+from stressdsl.prosody.syllables import ANY, Role, Syllable, SyllableClass
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,21 @@ class Sequence:
     @property
     def slots(self) -> list[Slot]:
         return [item for item in self.items if isinstance(item, Slot)]
+
+    def around(self, inner: Sequence) -> tuple[Item, ...]:
+        """The items of this context with a sequence in its gap, between two marks `_`."""
+        gap = self.items.index("_")
+        return (*self.items[: gap + 1], *inner.items, *self.items[gap:])
+
+
+NO_CONTEXT = Sequence(("_",))
+
+
+def extent(items: Iterable[Item]) -> tuple[int, float]:
+    """The fewest and the most syllables that these items can match."""
+    slots = [item for item in items if isinstance(item, Slot)]
+    most = math.inf if any(slot.repeats for slot in slots) else len(slots)
+    return sum(not slot.optional for slot in slots), most
 
 
 def paired_brackets(items: Iterable[Item]) -> set[int]:
@@ -97,9 +113,20 @@ class Cursor(NamedTuple):
 class Matcher:
     """Moves cursors through a list of items. A cursor stops at `_` until it is lifted over."""
 
-    def __init__(self, items: Iterable[Item]):
-        self.items = tuple(items)
+    def __init__(self, items: Iterable[Item], at_end: bool):
+        self.items, self.at_end = tuple(items), at_end
         self._paired = paired_brackets(self.items)
+
+    @cached_property
+    def still_to_match(self) -> list[tuple[int, float]]:
+        """For each place, the fewest and the most syllables that the items from there on match."""
+        return [extent(self.items[place:]) for place in range(len(self.items) + 1)]
+
+    @cached_property
+    def last_demand(self) -> int:
+        """The place of the last item that asks for more than any syllable, or -1."""
+        is_free = [item == "_" or (isinstance(item, Slot) and item.of == ANY) for item in self.items]
+        return max((place for place, free in enumerate(is_free) if not free), default=-1)
 
     def spread(self, cursors: Iterable[Cursor], edges: Edges) -> set[Cursor]:
         """Everywhere the cursors can get without leaving this syllable boundary."""
@@ -132,9 +159,14 @@ class Matcher:
         elif feet[-1] == depth:
             yield Cursor(place + 1, feet[:-1], passed + 1)
 
-    def read(self, cursors: Iterable[Cursor], edges: Edges, syllable: Syllable) -> frozenset[Cursor]:
-        """The spread cursors that get past the next syllable."""
-        return frozenset(
+    def read(
+        self, cursors: Iterable[Cursor], edges: Edges, syllable: Syllable, after: int | None
+    ) -> frozenset[Cursor]:
+        """The spread cursors that get past the next syllable.
+
+        Given how many syllables come `after` it, only those that have the room to finish.
+        """
+        moved = frozenset(
             Cursor(place if item.repeats else place + 1, feet)
             for place, feet, passed in cursors
             if passed == len(edges)
@@ -142,6 +174,15 @@ class Matcher:
             and isinstance(item := self.items[place], Slot)
             and item.of.matches(syllable)
         )
+        return moved if after is None else frozenset(one for one in moved if self._has_room(one, after))
+
+    def _has_room(self, cursor: Cursor, after: int) -> bool:
+        fewest, most = self.still_to_match[cursor.place]
+        return fewest <= after and (after <= most or not self.at_end)
+
+    def must_finish(self, cursors: Iterable[Cursor]) -> bool:
+        """Of cursors that have room: whether one will finish whatever the syllables to come are."""
+        return any(cursor.place > self.last_demand for cursor in cursors)
 
     def finished(self, cursors: Iterable[Cursor]) -> bool:
         return any(cursor.place == len(self.items) for cursor in cursors)

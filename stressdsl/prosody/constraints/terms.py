@@ -6,9 +6,10 @@ compiled into the lattices. Its `marks` follow the definition on one whole parse
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -16,8 +17,11 @@ from stressdsl.errors import Span
 from stressdsl.prosody.constraints.conditions import TagCondition
 from stressdsl.prosody.constraints.counting import StretchCounter
 from stressdsl.prosody.constraints.matching import stretches
-from stressdsl.prosody.constraints.sequences import Sequence
+from stressdsl.prosody.constraints.sequences import NO_CONTEXT, Sequence, Slot, extent
 from stressdsl.prosody.constraints.writing import ConstraintWriter
+from stressdsl.prosody.phones import Part
+from stressdsl.prosody.probes import ANYWHERE, Probe
+from stressdsl.prosody.structure import size_of
 from stressdsl.prosody.syllables import Syllable, SyllableClass
 from stressdsl.prosody.word import Word
 
@@ -53,47 +57,96 @@ class Term(ABC):
         """Where the violations fall in one parse."""
 
     @abstractmethod
-    def classes(self) -> Iterator[SyllableClass]:
-        """The classes of syllables that it looks for."""
+    def probes(self) -> Iterator[Probe]:
+        """All that it asks about a word's syllables. Words that answer alike are taken to be one."""
+
+    def by_phones(self, part: Part) -> Term | None:
+        """The term under `times` that part. None if its violations do not lie on syllables."""
+        return None
 
     @abstractmethod
     def text(self, write: ConstraintWriter) -> str:
         """The term as a `.stress` file has it."""
 
 
+def times_text(part: Part | None) -> str:
+    return f" times {part}" if part else ""
+
+
+def _probes_of(inner: Sequence, context: Sequence = NO_CONTEXT, times: Part | None = None) -> Iterator[Probe]:
+    """One for each slot of a sequence in a context, with how far from the edges that slot can lie."""
+    items = context.around(inner)
+    entrance = items.index("_")
+    beyond = entrance + len(inner.items) + 1
+    for place, slot in enumerate(items):
+        if not isinstance(slot, Slot):
+            continue
+        distances = []
+        for side, to_gap, is_anchored, is_inner_anchored in (
+            (items[:place], items[entrance:place], context.at_start, inner.at_start),
+            (items[place + 1 :], items[place + 1 : beyond], context.at_end, inner.at_end),
+        ):
+            most = extent(side)[1] if is_anchored else extent(to_gap)[1] if is_inner_anchored else math.inf
+            distances.append((extent(side)[0], math.inf if slot.repeats else most))
+        yield Probe(slot.of, times if entrance < place < beyond else None, *distances)
+
+
 @dataclass(frozen=True)
 class Ban(Term):
-    """`*[sequence]`: a violation for each stretch that matches, outside the contexts of `unless`."""
+    """`*[sequence]`: a violation for each stretch that matches, in a context of `in` and none of `unless`."""
 
     sequence: Sequence
     exceptions: tuple[Sequence, ...] = ()
+    contexts: tuple[Sequence, ...] = ()  # if there are any, one of them must hold
+    times: Part | None = None
 
     @cached_property
     def _counter(self) -> StretchCounter:
-        return StretchCounter(self.sequence, self.exceptions)
+        is_eager = bool(self.contexts or self.times)
+        return StretchCounter(self.sequence, self.exceptions, times=self.times, eager=is_eager)
+
+    @cached_property
+    def _outside_contexts(self) -> StretchCounter:
+        """The stretches in a context are all those that match, less these."""
+        return StretchCounter(self.sequence, self.exceptions + self.contexts, times=self.times, eager=True)
 
     @property
-    def start(self) -> int:
-        return self._counter.start
+    def start(self) -> Hashable:
+        return (self._counter.start, self._outside_contexts.start) if self.contexts else self._counter.start
 
-    def step(self, state: int, syllable: Syllable, before: int, after: int) -> Transition:
-        return self._counter.step(state, syllable)
+    def step(self, state: Any, syllable: Syllable | None, before: int, after: int) -> Transition:
+        if not self.contexts:
+            return self._counter.step(state, syllable, after)
+        first, matches = self._counter.step(state[0], syllable, after)
+        second, outside = self._outside_contexts.step(state[1], syllable, after)
+        return (first, second), matches - outside
 
-    def finish(self, state: int) -> int:
-        return self._counter.step(state, None)[1]
+    def finish(self, state: Any) -> float:
+        return self.step(state, None, 0, 0)[1]
 
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
-        excused = [stretches(self.sequence, syllables, context) for context in self.exceptions]
-        for start, end in sorted(stretches(self.sequence, syllables).difference(*excused)):
-            yield Mark(start, end)
+        def matches(contexts: tuple[Sequence, ...]) -> set[tuple[int, int]]:
+            return {one for context in contexts for one in stretches(self.sequence, syllables, context)}
 
-    def classes(self) -> Iterator[SyllableClass]:
-        return (slot.of for sequence in (self.sequence, *self.exceptions) for slot in sequence.slots)
+        for start, end in sorted(matches(self.contexts or (NO_CONTEXT,)) - matches(self.exceptions)):
+            count = sum(size_of(one, self.times) for one in syllables[start:end]) if self.times else 1
+            yield Mark(start, end, count)
+
+    def probes(self) -> Iterator[Probe]:
+        for context in self.contexts or (NO_CONTEXT,):
+            yield from _probes_of(self.sequence, context, self.times)
+        for context in self.exceptions:
+            yield from _probes_of(self.sequence, context)
+
+    def by_phones(self, part: Part) -> Term | None:
+        return None if self.times or not self.sequence.slots else replace(self, times=part)
 
     def text(self, write: ConstraintWriter) -> str:
-        banned = f"*{write.sequence(self.sequence)}"
-        contexts = " or ".join(map(write.sequence, self.exceptions))
-        return f"{banned} unless {contexts}" if contexts else banned
+        text = f"*{write.sequence(self.sequence)}"
+        for keyword, contexts in (("in", self.contexts), ("unless", self.exceptions)):
+            if contexts:
+                text += f" {keyword} {' or '.join(map(write.sequence, contexts))}"
+        return text + times_text(self.times)
 
 
 @dataclass(frozen=True)
@@ -113,7 +166,7 @@ class Require(Term):
     def step(self, state: int | None, syllable: Syllable, before: int, after: int) -> Transition:
         if state is None:
             return None, 0
-        state, found = self._counter.step(state, syllable)
+        state, found = self._counter.step(state, syllable, after)
         return None if found else state, 0
 
     def finish(self, state: int | None) -> int:
@@ -123,8 +176,8 @@ class Require(Term):
         if not stretches(self.sequence, syllables):
             yield Mark(0, len(syllables))
 
-    def classes(self) -> Iterator[SyllableClass]:
-        return (slot.of for slot in self.sequence.slots)
+    def probes(self) -> Iterator[Probe]:
+        return _probes_of(self.sequence)
 
     def text(self, write: ConstraintWriter) -> str:
         return f"require {write.sequence(self.sequence)}"
@@ -137,22 +190,29 @@ class Window(Term):
     target: SyllableClass
     size: int
     edge: Edge
+    times: Part | None = None
 
     def step(self, state: None, syllable: Syllable, before: int, after: int) -> Transition:
         distance = before if self.edge == "left" else after
-        return None, int(distance >= self.size and self.target.matches(syllable))
+        is_outside = distance >= self.size and self.target.matches(syllable)
+        return None, size_of(syllable, self.times) if is_outside else 0
 
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
         places = range(len(syllables)) if self.edge == "left" else range(len(syllables))[::-1]
         for place in sorted(places[self.size :]):
             if self.target.matches(syllables[place]):
-                yield Mark(place, place + 1)
+                yield Mark(place, place + 1, size_of(syllables[place], self.times))
 
-    def classes(self) -> Iterator[SyllableClass]:
-        yield self.target
+    def probes(self) -> Iterator[Probe]:
+        distances = (self.size, math.inf), ANYWHERE
+        yield Probe(self.target, self.times, *(distances if self.edge == "left" else reversed(distances)))
+
+    def by_phones(self, part: Part) -> Term | None:
+        return None if self.times else replace(self, times=part)
 
     def text(self, write: ConstraintWriter) -> str:
-        return f"window {write.syllable_class(self.target)} within {self.size} from {self.edge}"
+        target = write.syllable_class(self.target)
+        return f"window {target} within {self.size} from {self.edge}{times_text(self.times)}"
 
 
 @dataclass(frozen=True)
@@ -181,8 +241,8 @@ class Constraint:
     def marks(self, syllables: list[Syllable]) -> list[Mark]:
         return [mark for term in self.terms for mark in term.marks(syllables) if mark.violations]
 
-    def classes(self) -> Iterator[SyllableClass]:
-        return (described for term in self.terms for described in term.classes())
+    def probes(self) -> Iterator[Probe]:
+        return (probe for term in self.terms for probe in term.probes())
 
     def text(self, write: ConstraintWriter) -> str:
         terms = " + ".join(term.text(write) for term in self.terms)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from stressdsl.prosody.constraints.sequences import Bracket, Item, Sequence, Slot
-from stressdsl.prosody.syllables import Named, SyllableClass
+from stressdsl.prosody.syllables import Combined, Named, StructureTest, SyllableClass
 
 _LOOSEST_FIRST = "|&!"
 
@@ -21,19 +21,26 @@ class ConstraintWriter:
     def syllable_class(self, described: SyllableClass) -> str:
         if isinstance(described, Named):
             return described.name if described.name.isalpha() else self.quote_name(described.name)
+        if isinstance(described, StructureTest):
+            return described.text(self.quote_name)
         parts = [self._operand(operand, described.operator) for operand in described.operands]
         return "!" + parts[0] if described.operator == "!" else described.operator.join(parts)
 
     def _operand(self, operand: SyllableClass, operator: str) -> str:
         text = self.syllable_class(operand)
-        if isinstance(operand, Named) or _LOOSEST_FIRST.index(operand.operator) > _LOOSEST_FIRST.index(
+        if not isinstance(operand, Combined) or _LOOSEST_FIRST.index(operand.operator) > _LOOSEST_FIRST.index(
             operator
         ):
             return text
-        if operand not in self._names:
-            self._names[operand] = f"Class{len(self._names) + 1}"
-            self.class_declarations.append(f"class {self._names[operand]} = {text}")
-        return self._names[operand]
+        return self.name_of(operand)
+
+    def name_of(self, described: SyllableClass) -> str:
+        """Declares the class under a name, for a place where only a name can stand."""
+        if described not in self._names:
+            text = self.syllable_class(described)
+            self._names[described] = f"Class{len(self._names) + 1}"
+            self.class_declarations.append(f"class {self._names[described]} = {text}")
+        return self._names[described]
 
     def sequence(self, sequence: Sequence) -> str:
         items = " ".join(map(self._item, sequence.items))

@@ -137,7 +137,9 @@ class Recipe:
     def _follow(self, instruction: Instruction, word: Word, outcomes: Outcomes) -> Outcomes:
         action = instruction.action
         if isinstance(action, Listed):
-            name = word.name if word.name in action.forms else word.shape  # a shape covers its tagged words
+            name = (
+                word.name if word.name in action.forms else next(filter(action.forms.get, word.listed_as), "")
+            )
             return list(action.forms[name].items()) if name in action.forms else outcomes
         if isinstance(action, WinnersOf):
             return [(self._sole_winner(action, word, instruction.span), 1.0)]

@@ -68,10 +68,10 @@ def marks(session: Session, text: str) -> None:
     has_word = (
         len(arguments) > 1
         and _PARSE.fullmatch(arguments[-2])
-        and arguments[-1][0].isalpha()
+        and (arguments[-1][0].isalpha() or arguments[-1][0] in '/"')
         and not _PARSE.fullmatch(arguments[-1])
     )
-    word = arguments.pop() if has_word else None
+    word = unquoted(arguments.pop()) if has_word else None
     if not arguments or not _PARSE.fullmatch(arguments[-1]):
         raise misused("marks")
     *names, parse = arguments
@@ -118,7 +118,7 @@ def why(session: Session, text: str) -> None:
         raise misused("why")
     if _PARSE.fullmatch(arguments[0]) and model.space.has_syllables:
         light = "L" * len(roles_of(arguments[0]))
-        form, word = arguments[0], arguments[1] if len(arguments) > 1 else light
+        form, word = arguments[0], unquoted(arguments[1]) if len(arguments) > 1 else light
     elif explain.is_word(model, unquoted(arguments[0])):
         if len(arguments) <= 1:
             raise misused("why", "say which form")

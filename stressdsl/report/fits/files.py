@@ -7,9 +7,11 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from stressdsl import limits
 from stressdsl.analysis.fitting.results import Fit, Fits
 from stressdsl.model import Grammar
 from stressdsl.model.printing import grammar_text
+from stressdsl.model.settings import written_block
 from stressdsl.report.document import Columns
 from stressdsl.report.fits.folder import refuse_if_taken, replace_earlier_fit
 from stressdsl.report.fits.latex import weights_tables
@@ -23,29 +25,41 @@ EXCEPTIONS_SHOWN = 50
 
 def write_files(fits: Fits, folder: Path, *, captions: bool, overwrite: bool) -> Path:
     """Returns the page's path."""
-    from stressdsl.report.plots.fitting import observed_against_predicted
+    from stressdsl.report.plots import fitting as plots
 
     refuse_if_taken(folder, overwrite)
     titled = [(f"{name} {run}".strip(), fit) for name, run, fit in labelled_fits(fits)]
     files: dict[str, str | bytes] = {"weights.tex": weights_tables(titled), **dict(_tables(fits))}
-    for number, (_, by_pattern) in enumerate(fits.by_run, 1):
-        if by_pattern:
-            files[f"fitted-{number}.stress" if len(fits.by_run) > 1 else "fitted.stress"] = _grammars(
-                by_pattern
-            )
+    groups = list(_sharing_a_model(fits))
+    for number, by_pattern in groups:
+        files[f"fitted-{number}.stress" if len(fits.by_run) > 1 or len(groups) > 1 else "fitted.stress"] = (
+            _grammars(by_pattern)
+        )
     shown: list[Html] = []
     for number, (title, fit) in enumerate(titled[:DETAILED], 1):
-        figure = observed_against_predicted(fit, f"{title}: observed against predicted")
-        (figure if captions else figure.without_captions()).fix_layout()
-        drawn = {format: figure.rendered(format) for format in FORMATS}
-        files |= {
-            f"fit-{number}.{end}" if len(titled) > 1 else f"fit.{end}": one for end, one in drawn.items()
-        }
-        shown += [image(drawn["svg"], "svg", title, figure.get_figwidth()), render(_exceptions(title, fit))]
+        figures = {"weights": plots.weights_with_intervals(fit, f"{title}: weights")} if fit.weights else {}
+        figures["fit"] = plots.observed_against_predicted(fit, f"{title}: observed against predicted")
+        if fit.observed:
+            figures["predictions"] = plots.new_words(fit, f"{title}: new words")
+        for name, figure in figures.items():
+            (figure if captions else figure.without_captions()).fix_layout()
+            drawn = {format: figure.rendered(format) for format in FORMATS}
+            stem = f"{name}-{number}" if len(titled) > 1 else name
+            files |= {f"{stem}.{format}": content for format, content in drawn.items()}
+            shown.append(image(drawn["svg"], "svg", figure.get_suptitle(), figure.get_figwidth()))
+        shown.append(render(_exceptions(title, fit)))
     view = render(fits_view(fits, everything=True, every_form=False))
     files[PAGE] = document("Fitted grammar", tag("h1", "Fitted grammar"), view, *shown)
     replace_earlier_fit(folder, files)
     return folder / PAGE
+
+
+def _sharing_a_model(fits: Fits) -> Iterator[tuple[int, Mapping[str, Fit]]]:
+    """The fits of each run, numbered. A fit that learned underlying forms has a model of its own."""
+    every = [(name, fit) for _, by_pattern in fits.by_run for name, fit in by_pattern.items()]
+    if any(fit.underlying_left_open is not None for _, fit in every):
+        return ((number, {name: fit}) for number, (name, fit) in enumerate(every, 1))
+    return ((number, by_pattern) for number, (_, by_pattern) in enumerate(fits.by_run, 1) if by_pattern)
 
 
 def _tables(fits: Fits) -> Iterator[tuple[str, str]]:
@@ -75,7 +89,7 @@ def _exceptions(title: str, fit: Fit) -> Iterator[Columns]:
 
 def _grammars(fits: Mapping[str, Fit]) -> str:
     """The model, standing alone, with a grammar for each of its patterns."""
-    model = next(iter(fits.values())).model
+    model = next(iter(fits.values())).model.with_patterns(list(fits))
     names = [f"Fitted-{name}" for name in fits] if len(fits) > 1 else ["Fitted"]
     lines = ["// A model with its fitted MaxEnt weights.", ""]
     for name, fit in zip(names, fits.values(), strict=True):
@@ -83,4 +97,14 @@ def _grammars(fits: Mapping[str, Fit]) -> str:
     others = tuple(grammar for grammar in model.grammars if grammar.name not in names)
     plan = replace(model.plan, observed=(), start_from_observed=False, predict="matrix")
     alone = replace(model, grammars=others, teachers=model.patterns, groups={}, comparisons=(), plan=plan)
-    return "\n".join([*lines, "", str(alone)])
+    whole = "\n".join([*lines, "", str(alone)])
+    if len(whole.encode()) <= limits.FILE_BYTES:
+        return whole
+    lines[0] = (
+        "// Fitted MaxEnt weights. The words are too many to list, so add this to the file that was fitted."
+    )
+    if any(fit.underlying_left_open is not None for fit in fits.values()):
+        lines.append(
+            f"// In its `gen`:\n// underlying = {' '.join(written_block('gen', model)['underlying'].split())}"
+        )
+    return "\n".join([*lines, ""])

@@ -17,8 +17,8 @@ from stressdsl.simulation.storage.folder import MANIFEST
 
 WRITTEN = "stressdsl-fit.json"  # a hash of each file as it was written
 _OUR_NAMES = re.compile(
-    r"(weights|fits|forms|misfits|residuals|predictions|standings|nested)\.csv"
-    r"|(fit|weights)(-\d+)?\.(svg|pdf|png)|fitted(-\d+)?\.stress|weights\.tex|report\.html"
+    r"(weights|fits|forms|misfits|residuals|predictions|standings|nested|underlying)\.csv"
+    r"|(fit|weights|predictions)(-\d+)?\.(svg|pdf|png)|fitted(-\d+)?\.stress|weights\.tex|report\.html"
 )
 
 

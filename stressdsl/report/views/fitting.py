@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, islice
 
 from stressdsl.analysis.fitting.priors import Prior
 from stressdsl.analysis.fitting.results import Fit, Fits
@@ -14,7 +15,7 @@ from stressdsl.report.document import Block, Cell, Columns, Paragraph, Styled, n
 from stressdsl.report.wording import counted, params_text, percent
 
 DETAILED = 6  # with more fits than this, each is one row
-FORMS_SHOWN, PREDICTIONS_SHOWN = 10, 30
+FORMS_SHOWN, PREDICTIONS_SHOWN, MORPHEMES_SHOWN = 10, 30, 20
 
 
 def labelled_fits(found: Fits) -> list[tuple[str, str, Fit]]:
@@ -33,6 +34,7 @@ def fits_view(found: Fits, everything: bool = False, *, every_form: bool = True)
     if detailed:
         for name, run, fit in labelled:
             yield from _weights(f"{name}  {run}".strip(), fit)
+            yield from _underlying(fit, everything and every_form)
             yield from _forms(fit, everything and every_form)
             yield from _predictions(fit, everything and every_form)
     yield from _comparison(labelled)
@@ -94,15 +96,19 @@ def _weights(title: str, fit: Fit) -> Iterator[Block]:
 
 
 def _forms(fit: Fit, everything: bool) -> Iterator[Block]:
-    is_exact = fit.learned and min(form.predicted for form in fit.forms) >= 0.9995
-    if everything or (len(fit.forms) <= FORMS_SHOWN and not is_exact):
+    residuals = fit.residuals
+    is_exact, are_few = (
+        fit.learned and math.exp(residuals.logs.min()) >= 0.9995,
+        len(residuals.data) <= FORMS_SHOWN,
+    )
+    if everything or (are_few and not is_exact):
         cells = [
             [f.word, f.form, f"{f.tokens:.6g}", f"{f.observed:.3f}", f"{f.predicted:.3f}"] for f in fit.forms
         ]
         yield Columns(["word", "form", "frequency", "observed", "predicted"], cells, 2, "Forms")
-    if is_exact or fit.deviance < 1e-6 * fit.tokens or (len(fit.forms) <= FORMS_SHOWN and not fit.items):
+    if is_exact or fit.deviance < 1e-6 * fit.tokens or (are_few and not fit.items):
         return
-    worst = fit.misfits[:FORMS_SHOWN]
+    worst = residuals.misfits(FORMS_SHOWN)
     rows = [
         {
             "word": one.word,
@@ -115,7 +121,7 @@ def _forms(fit: Fit, everything: bool) -> Iterator[Block]:
         }
         for one in worst
     ]
-    title = f"The {len(worst)} of {counted(len(fit.misfits), 'word')} that fit worst"
+    title = f"The {len(worst)} of {counted(residuals.word_count, 'word')} that fit worst"
     yield _filled(rows, ["word", "underrated", "as in"], f"{title}, by their share of the deviance")
 
 
@@ -126,10 +132,42 @@ def _predictions(fit: Fit, everything: bool) -> Iterator[Block]:
     for item, forms in islice(fit.predictions.items(), None if everything else PREDICTIONS_SHOWN):
         best, *others = islice(forms.items(), 4)
         shown = [best, *((form, p) for form, p in others if p >= 0.01)]
-        rows.append([item, ", ".join(f"{form} ({p:.3f})" for form, p in shown)])
+        observed = sorted((fit.observed or {}).get(item, {}).items(), key=lambda entry: -entry[1])[:4]
+        rows.append({"item": item, "likeliest forms": _shares(shown), "observed": _shares(observed)})
     more = len(fit.predictions) - len(rows)
     note = f"{more:,} more with --all, --json or --out." if more else ""
-    yield Columns(["item", "likeliest forms"], rows, 2, "Predictions", note)
+    if fit.prediction_correlation is not None:
+        correlation = f"Observed and predicted shares correlate with r = {fit.prediction_correlation:.3f}."
+        note = f"{correlation} {note}".strip()
+    yield replace(_filled(rows, list(rows[0]), "Predictions"), note=note)
+
+
+def _shares(forms: Iterable[tuple[str, float]]) -> str:
+    return ", ".join(f"{form} ({share:.3f})" for form, share in forms)
+
+
+def _underlying(fit: Fit, everything: bool) -> Iterator[Block]:
+    if fit.underlying_left_open is None or fit.underlying_features is None:
+        return
+
+    def place_text(feature: str, morpheme: str, place: int) -> str:
+        others = [one for one in left_open.get(feature, {}).get(morpheme, ()) if one != place]
+        first, *rest = (f"syllable {one}" if one else "no" for one in (place, *others))
+        return f"{first} (or {', '.join(rest)})" if rest else first
+
+    features, left_open = fit.underlying_features, fit.underlying_left_open
+    morphemes = list(dict.fromkeys(chain(*features.values())))
+    rows = [
+        [name, *(place_text(feature, name, places.get(name, 0)) for feature, places in features.items())]
+        for name in morphemes[: None if everything else MORPHEMES_SHOWN]
+    ]
+    undecided = len(set(chain(*left_open.values())))
+    note = "The data decide every one."
+    if undecided:
+        note = f"The data leave {undecided:,} of {len(morphemes):,} open: what is in brackets fits as well."
+    if len(rows) < len(morphemes):
+        note += f" {len(morphemes) - len(rows):,} more with --all, --json or --out."
+    yield Columns(["morpheme", *features], rows, 1 + len(features), "Underlying forms", note)
 
 
 def _number(value: float | None, places: int) -> str:
@@ -165,6 +203,7 @@ def _comparison(fits: Sequence[tuple[str, str, Fit]]) -> Iterator[Block]:
             "pattern": name,
             "run": run,
             "learned": {True: "yes", False: "no", None: ""}[fit.learned],
+            "right": "" if fit.learned else percent(fit.accuracy),
             "log-likelihood": _number(fit.log_likelihood, 4),
             "at most": _number(fit.ceiling or None, 4),
             "penalty": _number(fit.penalty if fit.prior else None, 4),
@@ -220,6 +259,8 @@ def _notes(fits: Sequence[Fit], detailed: bool) -> Iterator[str]:
     if any(fit.diverging for fit in fits):
         which = "Weights marked ∞" if detailed else "Some weights"
         yield f"{which} have no finite optimum: larger ones always fit better. --sigma adds a prior."
+    if not all(fit.learned for fit in fits):
+        yield "Right: the share of items whose form is the one that the grammar finds likeliest."
     if not all(fit.has_counts for fit in fits):
         yield "The frequencies are proportions. For standard errors, AIC and BIC, give --tokens."
     if validation := next((fit.cross_validation for fit in fits if fit.cross_validation), None):

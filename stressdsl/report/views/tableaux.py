@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from stressdsl.analysis.tableau import WordTableau
 from stressdsl.model import Model, Pattern
+from stressdsl.phrases import in_words
 from stressdsl.prosody.notation import with_accents
 from stressdsl.prosody.patterns.recipes import Forms
 from stressdsl.report.document import Block, Columns
@@ -33,7 +34,10 @@ def tableau_view(tableau: WordTableau, notation: Notation = str) -> list[Block]:
         notation=notation,
     )
     shown = "" if len(tableau.rows) == tableau.candidate_count else f"{len(tableau.rows):,} of "
-    return layout_view(layout, shown + counted(tableau.candidate_count, "candidate"))
+    note = shown + counted(tableau.candidate_count, "candidate")
+    if tableau.unstated:
+        note += f". The underlying features of {in_words(tableau.unstated)} are not stated: here it has none."
+    return layout_view(layout, note)
 
 
 def layout_view(layout: Layout, note: str = "") -> list[Block]:
