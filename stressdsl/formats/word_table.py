@@ -5,24 +5,34 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from stressdsl.collector import collector_paused
 from stressdsl.errors import Source, StressError
+from stressdsl.files import read_bytes
 from stressdsl.formats.tables.delimited import Row, Table, split_table
 from stressdsl.formats.tables.refusals import BadRow, BadRows
-from stressdsl.formats.tables.table_file import as_table, encoding_note, naming_encoding, open_table
-from stressdsl.formats.words import doubts
+from stressdsl.formats.tables.table_file import (
+    MAX_BYTES,
+    as_table,
+    encoding_note,
+    naming_encoding,
+    open_table,
+    opened_from,
+)
+from stressdsl.formats.words import doubts, stored
 from stressdsl.formats.words.cells import CellReader, Pronunciation
 from stressdsl.formats.words.columns import WordColumns, find_columns
 from stressdsl.formats.words.morphemes import MorphemeReader
 from stressdsl.formats.words.options import WordOptions
 from stressdsl.formats.words.syllabification import VowelSequence
-from stressdsl.formats.words.table import COMMENT, WordTable
+from stressdsl.formats.words.table import COMMENT, WordTable, segments_in
 from stressdsl.formats.words.tokens import has_digit_phones
+from stressdsl.prosody.columns import Column
 from stressdsl.prosody.word import ITEM
 from stressdsl.read_summary import LeftOut, ReadSummary
 
@@ -35,9 +45,14 @@ def read_word_table(path: Path, *, sheet: str | None = None, **options: Any) -> 
     """The options are the fields of `WordOptions`, of which `letters` is needed."""
     if options.get("heavy_if") is not None:
         options["heavy_if"] = tuple(options["heavy_if"])
-    opened = open_table(path, sheet)
-    with naming_encoding(opened), collector_paused():
-        return _read(opened, WordOptions(**options))
+    data, settings = read_bytes(path, MAX_BYTES), WordOptions(**options)
+
+    def read() -> WordTable:
+        opened = opened_from(data, path, sheet)
+        with naming_encoding(opened), collector_paused():
+            return _read(opened, settings)
+
+    return stored.remembered(data, path, sheet, settings, read)
 
 
 def possible_headings(path: Path) -> set[str]:
@@ -45,7 +60,6 @@ def possible_headings(path: Path) -> set[str]:
     return {cell.lower() for row in as_table(open_table(path), _split).rows[:10] for cell in row.cells}
 
 
-@lru_cache(maxsize=4)  # by the file's content, since a script may load one study many times
 def _read(opened: Table | Source, options: WordOptions) -> WordTable:
     table = as_table(opened, _split)
     # `# word,stress` can be a header; any other row that begins with # is a comment.
@@ -78,23 +92,32 @@ def _read(opened: Table | Source, options: WordOptions) -> WordTable:
     left_out = bad.settle(skip=options.skip, kept=len({row.line for row, _ in read}))
     if comments:
         left_out += (LeftOut(COMMENT, tuple(sorted(comments))),)
-    tags = {tag: [row[column] for row, _ in read] for tag, column in columns.tags.items()}
+    kept_rows, entries = zip(*read, strict=True)
+    shapes, forms, in_digits, _, restored, cells, morphemes = zip(*entries, strict=True)
+    lines = [row.line for row in kept_rows]
+    tags = {tag: Column.of([row[column] for row in kept_rows]) for tag, column in columns.tags.items()}
     if (spellings := columns.item) is not None:
-        tags[ITEM] = [_without_variant_number(row[spellings]) for row, _ in read]
+        tags[ITEM] = Column.of([_without_variant_number(row[spellings]) for row in kept_rows])
+    counts, *numbers = np.array(list(map(figures.__getitem__, lines))).T.copy()
+    summary = _summary(table, columns, reader, options, lines, left_out)
+    primary_digit = options.primary_digit if any(compress(forms, in_digits)) else None
+    words, has_phones = Column.of(shapes), options.needs_phones and any(cells)
     return WordTable(
         table.source,
-        _summary(table, columns, reader, options, read, left_out),
-        lines=[row.line for row, _ in read],
-        shapes=[one.word for _, one in read],
-        forms=[one.form for _, one in read],
-        counts=[figures[row.line][0] for row, _ in read],
-        numbers={
-            name: [figures[row.line][place] for row, _ in read]
-            for place, name in enumerate(columns.numbers, 1)
-        },
-        morphemes=[one.morphemes for _, one in read],
-        transcriptions=[one.transcription for _, one in read],
+        replace(summary, primary_digit=primary_digit, zeros_restored=sum(restored)),
+        lines=np.array(lines),
+        shapes=words,
+        forms=Column.of(forms),
+        counts=counts,
+        numbers=dict(zip(columns.numbers, numbers, strict=True)),
         tags=tags,
+        morphemes=Column.of(morphemes),
+        boundaries=Column.of(
+            [cell.boundaries if cell else () for cell in cells] if has_phones else [()] * len(lines)
+        ),
+        segments=segments_in(cells, words)
+        if has_phones
+        else Column.all_of(None, int(words.array(len).sum())),
         weight_is_transcribed=columns.transcription is not None and columns.weights is None,
     )
 
@@ -139,6 +162,9 @@ def _read_rows(
     figures, sequences = {}, []
     has_morphemes = options.needs_morphemes or options.morphemes is not None or options.root is not None
     divider = MorphemeReader(columns, options) if has_morphemes else None
+    may_disagree = (
+        options.needs_phones and columns.transcription is not None and columns.transcription != columns.form
+    )
     is_divided = reader.transcriber and reader.transcriber.is_divided
     for row in rows:
         try:
@@ -147,6 +173,10 @@ def _read_rows(
             own = [count / len(found)]
             for name, column in columns.numbers.items():
                 own.append(table.number(row, column, name))
+            if may_disagree and any(
+                one.transcription and len(one.transcription.form) != len(one.word) for one in found
+            ):
+                raise BadRow("the transcription and the syllable types differ in length")
             if divider:
                 found = [one._replace(morphemes=divider.morphemes(row, one)) for one in found]
         except BadRow as fault:
@@ -194,11 +224,11 @@ def _summary(
     columns: WordColumns,
     reader: CellReader,
     options: WordOptions,
-    read: doubts.ReadRows,
+    lines: Sequence[int],
     left_out: tuple[LeftOut, ...],
 ) -> ReadSummary:
     headings, used, transcriber = columns.headings, columns.used, reader.transcriber
-    rows = len({row.line for row, _ in read})
+    rows = len(set(lines))
     notes = list(filter(None, [encoding_note(table.source)]))
     if transcriber and columns.weights is None:
         heavy = " or ".join(options.heavy_if or ())
@@ -210,7 +240,7 @@ def _summary(
         notes.append("Vowels that are not written as one phone are separate syllables, unless listed.")
     if transcriber and transcriber.has_boundaries:
         notes.append("The signs -, + and = part morphemes, not syllables.")
-    if len(read) > rows:
+    if len(lines) > rows:
         notes.append("The variants in a row share its count equally.")
     used |= {f"tag {tag}": column for tag, column in {**columns.tags, **columns.numbers}.items()}
     if columns.transcription == columns.form:
@@ -221,8 +251,6 @@ def _summary(
         {role: headings.label(column) for role, column in used.items()},
         tuple(headings.label(c) for c in range(len(headings.cells)) if c not in used.values()),
         left_out,
-        primary_digit=options.primary_digit if any(one.in_digits and one.form for _, one in read) else None,
-        zeros_restored=sum(one.zeros_restored for _, one in read),
         vowels=tuple(transcriber.vowels) if transcriber else (),
         notes=tuple(notes),
     )

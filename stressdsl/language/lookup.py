@@ -197,7 +197,7 @@ class Lookup:
         for entry, (item, word) in enumerate(pairs):
             item = f"{item} ({word})" if namesakes[item] > 1 else item
             items[item] = word
-            if (written := table.forms[entry]) and (count := table.counts[entry]):
+            if (written := table.forms[entry]) and (count := float(table.counts[entry])):
                 form = new.gen.heard(written)
                 if why := new.why_invalid(new.numbers[word], form):
                     hint = "Set skip = yes in the table to leave out such rows."

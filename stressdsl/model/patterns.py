@@ -29,6 +29,7 @@ class Items(NamedTuple):
     words: Sequence[str] = ()
     forms: Sequence[str] = ()  # with secondary stresses, whether or not those are heard
     counts: Sequence[float] = ()
+    shapes: Sequence[str] = ()  # each row's own letters, which a word of the model need not keep
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,10 @@ from stressdsl.errors import Span, StressError
 from stressdsl.lattice.builder import DEAD, LatticeBuilder, Move, Moves, TooLarge
 from stressdsl.lattice.lattices import Lattices
 from stressdsl.lattice.numbering import first_seen
+from stressdsl.prosody.columns import Column
 from stressdsl.prosody.constraints.combined_terms import ByColumns
 from stressdsl.prosody.constraints.terms import Constraint, Term
-from stressdsl.prosody.probes import Column, SyllableColumns
+from stressdsl.prosody.probes import SyllableColumns
 from stressdsl.prosody.syllables import Role, Syllable, WordSyllable
 from stressdsl.prosody.word import Word
 

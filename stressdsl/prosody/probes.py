@@ -6,7 +6,7 @@ A lexicon has thousands of distinct syllables, of which a model can tell only a 
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, product
@@ -17,6 +17,7 @@ import numpy as np
 
 from stressdsl.array_types import Places
 from stressdsl.lattice.numbering import combined, first_seen, firsts_of, run_hashes
+from stressdsl.prosody.columns import Column
 from stressdsl.prosody.phones import Part, Segments
 from stressdsl.prosody.structure import size_of
 from stressdsl.prosody.syllables import (
@@ -68,40 +69,14 @@ class Probe(NamedTuple):
         return self.before[0] <= before <= self.before[1] and self.after[0] <= after <= self.after[1]
 
 
-class Column(NamedTuple):
-    """One field of many syllables."""
-
-    values: Sequence[Any]  # the distinct ones
-    numbers: Places  # by syllable
-
-    @classmethod
-    def of(cls, values: Iterable[Hashable]) -> Column:
-        values = list(values)
-        numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
-        return cls(list(numbers), np.fromiter(map(numbers.__getitem__, values), np.intp, len(values)))
-
-    @classmethod
-    def by_identity(cls, values: Sequence[Any]) -> Column:
-        """Quicker than `of` where equal values are mostly one object."""
-        firsts, numbers = first_seen(np.fromiter(map(id, values), np.intp, len(values)))
-        distinct = cls.of(values[first] for first in firsts.tolist())
-        return cls(distinct.values, distinct.numbers[numbers])
-
-    def at(self, places: Places) -> Column:
-        return Column(self.values, self.numbers[places])
-
-    def listed(self) -> list[Any]:
-        return list(map(self.values.__getitem__, self.numbers.tolist()))
-
-
 @dataclass(frozen=True, eq=False)
 class SyllableColumns:
     """The syllables of many words, laid end to end."""
 
     first: Places  # by word, and one past the last
-    types: Column  # of a letter with its features
-    segments: Column
-    morpheme: Column
+    types: Column[tuple[str, frozenset[str]]]  # of a letter with its features
+    segments: Column[Segments | None]
+    morpheme: Column[Morpheme | None]
 
     @classmethod
     def of(cls, words: Sequence[Word]) -> SyllableColumns:
@@ -122,14 +97,18 @@ class SyllableColumns:
 
     def syllables(self, places: Places) -> list[WordSyllable]:
         """Those at these places. Equal ones are one object."""
-        columns = [column.at(places) for column in (self.types, self.segments, self.morpheme)]
+        columns: list[Column[Any]] = [
+            self.types.at(places),
+            self.segments.at(places),
+            self.morpheme.at(places),
+        ]
         firsts, numbers = first_seen(combined(*(column.numbers for column in columns)))
-        fields = zip(*(column.at(firsts).listed() for column in columns), strict=True)
+        fields = zip(*(list(column.at(firsts)) for column in columns), strict=True)
         distinct = [
             WordSyllable(letter, features, segments, morpheme)
             for (letter, features), segments, morpheme in fields
         ]
-        return Column(distinct, numbers).listed()
+        return list(Column(distinct, numbers))
 
     def kinds(self, probes: Collection[Probe], *, sees_types: bool) -> Places:
         """A number for each syllable. Two in the same place share one if no probe tells them apart.
@@ -173,9 +152,8 @@ class SyllableColumns:
             return tuple(test.matches(one) for test in tests if test.reads == "morpheme")
 
         numbers = self.types.numbers
-        for column, answer in ((self.segments, of_segments), (self.morpheme, of_morpheme)):
-            answers = Column.of(map(answer, column.values))
-            numbers = numbers * len(answers.values) + answers.numbers[column.numbers]
+        for answers in (self.segments.map(of_segments), self.morpheme.map(of_morpheme)):
+            numbers = numbers * len(answers.values) + answers.numbers
         return numbers
 
     def signatures(self, probes: Collection[Probe], *, sees_types: bool) -> Places:

@@ -131,7 +131,7 @@ def test_a_column_for_each_language_makes_a_family(model):
 def test_each_entry_keeps_its_item_and_tags(tmp_path):
     (tmp_path / "words").write_text("entry,ipa,pos\nnaku(2),ˈna.ku,N\n", encoding="utf-8")
     table = read_word_table(tmp_path / "words", letters="LH", item="entry", tags=("pos",))
-    assert (table.values("item"), table.values("pos"), table.values("gloss")) == (["naku"], ["N"], [""])
+    assert [list(table.values(tag)) for tag in ("item", "pos", "other")] == [["naku"], ["N"], [""]]
 
 
 def test_a_setting_that_nothing_would_use_is_refused(model):

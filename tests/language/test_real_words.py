@@ -21,7 +21,9 @@ plan,ˈplan,plan,V,3
 plans,ˈplan-s,plan-PL,N,2.5
 balloon,ba.ˈluːnt,balloon,N,0.7
 """
-HEAD = """table T { file = "words.csv"; morphemes = "gloss"; root = first; tags = {pos, logfreq}; heavy = none }
+HEAD = """table T {
+  file = "words.csv"; morphemes = "gloss"; root = first; tags = {pos, logfreq}; heavy = none
+}
 words { list = T }; gen { stresses = 1 }
 """
 STUDY = (

@@ -146,16 +146,17 @@ class Residuals:
         if not own.names:
             return
         by_form: dict[tuple[str, str], list[tuple[str, float]]] = {}
-        for name, word, form, count in compress(zip(*own, strict=True), map(wanted.__contains__, own.words)):
+        rows = zip(own.names, own.words, own.forms, own.counts, strict=True)
+        for name, word, form, count in compress(rows, map(wanted.__contains__, own.words)):
             by_form.setdefault((word, self._heard(form)), []).append((name, count))
         for one in forms:
-            rows = by_form[one.word, one.form]
-            total = sum(count for _, count in rows)
+            named = by_form[one.word, one.form]
+            total = sum(count for _, count in named)
             if not total:
-                rows = [(name, one.tokens / len(rows)) for name, _ in rows]
+                named = [(name, one.tokens / len(named)) for name, _ in named]
             elif not math.isclose(total, one.tokens):
-                rows = [(name, count * (one.tokens / total)) for name, count in rows]
-            yield from (Item(name, one.word, one.form, count) for name, count in rows if count)
+                named = [(name, count * (one.tokens / total)) for name, count in named]
+            yield from (Item(name, one.word, one.form, count) for name, count in named if count)
 
     def misfits(self, most: int | None = None) -> tuple[Misfit, ...]:
         """The words, from the largest deviance down."""

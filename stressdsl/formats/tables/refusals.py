@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from stressdsl.errors import Diagnostic, Source, StressError
+from stressdsl.errors import Diagnostic, Span, StressError
 from stressdsl.phrases import some
 from stressdsl.read_summary import LeftOut
 
@@ -36,10 +36,19 @@ class BadRow(Exception):
         self.cause, self.hint, self.detail = cause, hint, detail or cause
 
 
+class Lines(Protocol):
+    """What is needed of a table's text to point at one of its rows."""
+
+    @property
+    def name(self) -> str: ...
+
+    def line_span(self, line: int) -> Span: ...
+
+
 class BadRows:
     """Gathers a table's bad rows, so that all are reported at once."""
 
-    def __init__(self, source: Source):
+    def __init__(self, source: Lines):
         self._source = source
         self._by_cause: dict[str, tuple[BadRow, list[int]]] = {}
 

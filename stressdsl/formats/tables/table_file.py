@@ -14,13 +14,21 @@ from stressdsl.formats.tables.delimited import Table, split_table
 from stressdsl.formats.tables.workbook import is_workbook, read_sheet
 from stressdsl.phrases import quoted
 
+MAX_BYTES = 32_000_000
+MAX_LINES = 1_000_000
+_SET_SHEET = 'Set sheet = "{}"'
 
-def open_table(path: Path, sheet: str | None = None, how: str = 'Set sheet = "{}"') -> Table | Source:
+
+def open_table(path: Path, sheet: str | None = None, how: str = _SET_SHEET) -> Table | Source:
     """A workbook's sheet or an R data frame; or else text, which each reader splits in its own way.
 
     `how` tells the user how to name a sheet.
     """
-    data = read_bytes(path, MAX_BYTES)
+    return opened_from(read_bytes(path, MAX_BYTES), path, sheet, how)
+
+
+def opened_from(data: bytes, path: Path, sheet: str | None, how: str = _SET_SHEET) -> Table | Source:
+    """The same, from the file's bytes."""
     if is_workbook(data):
         return read_sheet(data, path, sheet, how)
     if path.suffix.lower() in r_data.SUFFIXES:
@@ -55,10 +63,6 @@ def naming_encoding(opened: Table | Source) -> Iterator[None]:
         first, *others = error.diagnostics
         advice = [note, "If its letters look garbled here, save it again as UTF-8.", first.hint]
         raise type(error)([replace(first, hint=" ".join(filter(None, advice))), *others]) from None
-
-
-MAX_BYTES = 32_000_000
-MAX_LINES = 1_000_000
 
 
 def read_source(path: Path) -> Source:

@@ -10,7 +10,7 @@ from stressdsl.formats.tables.delimited import Row, Table, check_width
 from stressdsl.formats.tables.refusals import BadRow
 from stressdsl.formats.words.columns import WordColumns
 from stressdsl.formats.words.options import WordOptions
-from stressdsl.formats.words.pronunciation import Transcription
+from stressdsl.formats.words.pronunciation import ReadCell
 from stressdsl.formats.words.stress_notation import MAY_VARY, Letters, digits, variants
 from stressdsl.formats.words.tokens import NOTATIONS
 from stressdsl.formats.words.transcription import Transcriber
@@ -28,7 +28,7 @@ class Pronunciation(NamedTuple):
     in_digits: bool = False
     shapes: tuple[int, ...] = ()  # of a transcription's syllables, where that gave the word
     zeros_restored: bool = False
-    transcription: Transcription | None = None
+    transcription: ReadCell | None = None
     morphemes: tuple[Morpheme, ...] = ()
 
 
@@ -61,7 +61,7 @@ class CellReader:
             if 0 < len(cell) <= MAX_CELL_LENGTH and not MAY_VARY.search(cell):
                 return [self._from_transcription(row, cell)]
         check_width(row, self._width)
-        transcribed: list[Transcription | None] = [None]
+        transcribed: list[ReadCell | None] = [None]
         if self.transcriber and (written := self._variants(row, columns.transcription)):
             transcribed = list(map(self.transcriber.read, written))
         own_column = columns.form != columns.transcription and self._options.stress != "none"
@@ -94,7 +94,7 @@ class CellReader:
             raise BadRow(f"the form is past the limit of {MAX_CELL_LENGTH:,} characters")
         return variants(cell) if cell else []
 
-    def _transcribed(self, row: Row, syllables: Transcription | None) -> Pronunciation:
+    def _transcribed(self, row: Row, syllables: ReadCell | None) -> Pronunciation:
         word, shapes = self._word(row, syllables)
         if syllables is None or self._columns.form is None:
             return Pronunciation(word, None, shapes=shapes, transcription=syllables)
@@ -103,7 +103,7 @@ class CellReader:
         is_marked = self._in_digits or form.strip("0")
         return Pronunciation(word, form if is_marked else None, self._in_digits, shapes, False, syllables)
 
-    def _written(self, row: Row, cell: str, syllables: Transcription | None) -> Pronunciation:
+    def _written(self, row: Row, cell: str, syllables: ReadCell | None) -> Pronunciation:
         """From a form in digits or letters, with any transcription beside it."""
         if not cell or self._options.stress in ("from left", "from right"):
             word, shapes = self._word(row, syllables)
@@ -143,9 +143,7 @@ class CellReader:
             raise BadRow(f"the word {cause}", hint, f"{quoted(cell)} {cause}")
         return word
 
-    def _word(
-        self, row: Row, syllables: Transcription | None, otherwise: str = ""
-    ) -> tuple[str, tuple[int, ...]]:
+    def _word(self, row: Row, syllables: ReadCell | None, otherwise: str = "") -> tuple[str, tuple[int, ...]]:
         """The word, and the shapes that it was read from."""
         columns = self._columns
         if columns.weights is not None:

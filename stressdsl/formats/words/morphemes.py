@@ -42,7 +42,8 @@ class MorphemeReader:
     def _parts(self, row: Row, read: Pronunciation) -> tuple[tuple[str, ...], tuple[int, ...]]:
         """Each morpheme as it is written, and how many syllables it has."""
         if read.transcription:
-            return read.transcription.morphemes, tuple(read.transcription.morpheme_lengths)
+            transcription = read.transcription.transcription
+            return transcription.morphemes, tuple(transcription.morpheme_lengths)
         for column in (self._columns.weights, self._columns.form):
             pieces = BOUNDARIES.split("" if column is None else re.sub("[012]", "", row[column]))
             parts = tuple(self._letters.word(piece) or "" for piece in pieces)

@@ -33,6 +33,7 @@ class WordOptions:
     morphemes: ColumnName | None = None
     root: ColumnName | RootPlace | None = None
     needs_morphemes: bool = False  # whether the model asks about them
+    needs_phones: bool = True
     weights: ColumnName | None = None
     transcription: ColumnName | None = None
     syllables: ColumnName | None = None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from stressdsl.formats.words.syllabification import Syllabification
@@ -62,25 +62,33 @@ def _segments(
     return Segments(onset, nucleus, coda, named, shares_coda)
 
 
-class Transcription(NamedTuple):
-    """One pronunciation. If it has morpheme boundaries, it is a single stretch."""
+class ReadCell(NamedTuple):
+    """What the transcriber makes of one cell. If that has morpheme boundaries, it is a single stretch."""
 
     stretches: Sequence[Stretch]
     form: str  # a digit for each syllable
     shapes: tuple[int, ...]  # for each, what could make it heavy
 
     @property
-    def syllables(self) -> tuple[Segments, ...]:
-        return tuple(chain.from_iterable([stretch.syllables for stretch in self.stretches]))
+    def boundaries(self) -> tuple[int, ...]:
+        return self.stretches[0].division.boundaries
+
+    @property
+    def transcription(self) -> Transcription:
+        return Transcription(
+            tuple(chain.from_iterable([one.syllables for one in self.stretches])), self.boundaries
+        )
+
+
+class Transcription(NamedTuple):
+    """One pronunciation without its stress, divided into syllables and morphemes."""
+
+    syllables: tuple[Segments, ...]
+    boundaries: tuple[int, ...]  # where each morpheme after the first begins, counted in phones
 
     @property
     def phones(self) -> tuple[Phone, ...]:
-        return tuple(sound.phone for stretch in self.stretches for sound in stretch.sounds)
-
-    @property
-    def boundaries(self) -> tuple[int, ...]:
-        """Where each morpheme after the first begins, counted in phones."""
-        return self.stretches[0].division.boundaries
+        return tuple(chain.from_iterable([syllable.phones for syllable in self.syllables]))
 
     @property
     def morphemes(self) -> tuple[str, ...]:
@@ -93,9 +101,9 @@ class Transcription(NamedTuple):
     @property
     def morpheme_of_syllables(self) -> tuple[int, ...]:
         """For each syllable, the place of the morpheme that holds its nucleus."""
-        if not self.boundaries:
-            return (0,) * len(self.form)
-        return tuple(bisect_right(self.boundaries, cuts.nucleus) for cuts in self.stretches[0].division.cuts)
+        starts = accumulate([len(syllable.phones) for syllable in self.syllables], initial=0)
+        pairs = zip(self.syllables, starts, strict=False)
+        return tuple([bisect_right(self.boundaries, start + len(one.onset)) for one, start in pairs])
 
     @property
     def morpheme_lengths(self) -> list[int]:
@@ -103,10 +111,12 @@ class Transcription(NamedTuple):
         return list(map(self.morpheme_of_syllables.count, range(len(self.boundaries) + 1)))
 
     def text(self) -> str:
-        """In IPA with every syllable break and no stress, which reads back as the same syllables."""
-        boundaries, place, written = self.boundaries, 0, []
+        """In IPA with every syllable break, which reads back as the same syllables."""
+        place, written = 0, []
         for syllable in self.syllables:
             places = enumerate(syllable.phones, place)
-            written.append("".join("-" * (at in boundaries) + tied(phone.symbol) for at, phone in places))
+            written.append(
+                "".join(["-" * (at in self.boundaries) + tied(phone.symbol) for at, phone in places])
+            )
             place += len(syllable.phones)
         return ".".join(written)

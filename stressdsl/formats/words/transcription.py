@@ -13,7 +13,7 @@ from typing import Any
 
 from stressdsl.formats.tables.refusals import BadRow
 from stressdsl.formats.words.inventory import Respelling, alphabet, simple_phone, vowel_letters
-from stressdsl.formats.words.pronunciation import Piece, Stretch, Transcription
+from stressdsl.formats.words.pronunciation import Piece, ReadCell, Stretch
 from stressdsl.formats.words.syllabification import Syllabification, Syllabifier
 from stressdsl.formats.words.tokens import (
     ACUTE,
@@ -102,7 +102,7 @@ class Transcriber:
         self._spaced = cache(lambda text: self._piece(spaced_tokens(text)))
         self._numbered = cache(lambda text: self._piece(self._numbered_tokens(text)))
 
-    def read(self, cell: str) -> Transcription:
+    def read(self, cell: str) -> ReadCell:
         """Raises BadRow."""
         text = bare(cell)
         if self._is_by_pieces:
@@ -110,13 +110,13 @@ class Transcriber:
         elif " " in (text := self._plain_ipa(text)) and is_spaced(text):
             pieces = tuple(map(self._spaced, text.split()))
         elif self.is_divided and all(stretches := list(map(self._lone_syllable, text.split(".")))):
-            return Transcription(stretches, "".join(map(_FORM, stretches)), sum(map(_SHAPES, stretches), ()))
+            return ReadCell(stretches, "".join(map(_FORM, stretches)), sum(map(_SHAPES, stretches), ()))
         else:
             pieces = tuple(map(self._chunk, chunks(text)))
         whole = self._stretch(pieces)
         self.uses_onset_rule |= whole.division.uses_onset_rule
         self.has_boundaries |= bool(whole.division.boundaries)
-        return Transcription((whole,), whole.form, whole.shapes)
+        return ReadCell((whole,), whole.form, whole.shapes)
 
     def _stretch(self, pieces: Sequence[Piece]) -> Stretch:
         return Stretch(pieces, self._division("".join([piece.kinds for piece in pieces])))

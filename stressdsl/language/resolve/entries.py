@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import TypeVar
 
@@ -19,9 +19,10 @@ from stressdsl.language.resolve.distinctions import Distinctions
 from stressdsl.lattice.lattices import concatenated_ranges
 from stressdsl.lattice.numbering import combined, firsts_of
 from stressdsl.model.spelling import number_text
+from stressdsl.prosody.columns import Column
 from stressdsl.prosody.constraints.conditions import TagMerger
-from stressdsl.prosody.probes import Column, SyllableColumns
-from stressdsl.prosody.syllables import SyllableTypes
+from stressdsl.prosody.probes import SyllableColumns
+from stressdsl.prosody.syllables import Morpheme, SyllableTypes
 from stressdsl.prosody.word import ITEM, WEIGHTS, Tag, Word, letters_of, morpheme_tags
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ class Entries:
     @cached_property
     def are_transcribed(self) -> bool:
         """Whether their words have phones, and are named by them."""
-        return self.distinctions.needs_structure and all(self.table.transcriptions)
+        return self.distinctions.needs_structure and self.table.is_transcribed
 
     @cached_property
     def columns(self) -> SyllableColumns:
@@ -47,7 +48,7 @@ class Entries:
         types = Column(
             [(letter, self.types[letter]) for letter, _ in columns.types.values], columns.types.numbers
         )
-        undivided = Column([None], np.zeros_like(types.numbers))
+        undivided: Column[Morpheme | None] = Column.all_of(None, len(types))
         return replace(
             columns,
             types=types,
@@ -55,13 +56,12 @@ class Entries:
         )
 
     @cached_property
-    def _tags(self) -> list[Column]:
+    def _tags(self) -> list[Column[Tag | None]]:
         """What is left of each tag that the model tests or multiplies by. A value may be None."""
         merger = TagMerger(self.distinctions.conditions)
-        columns = []
+        columns: list[Column[Tag | None]] = []
         for name in [one for one in merger.tested if one not in self.distinctions.columns]:
-            values, numbers = Column.of(self.table.values(name))
-            columns.append(Column.of(merger.tag(name, value) for value in values).at(numbers))
+            columns.append(self.table.values(name).map(partial(merger.tag, name)))
         for name in self.distinctions.columns:
             distinct, numbers = np.unique(self.table.numbers[name], return_inverse=True)
             columns.append(Column([Tag(name, number_text(number)) for number in distinct.tolist()], numbers))
@@ -70,7 +70,7 @@ class Entries:
     def keys(self) -> Array:
         """A number for each entry, which those share that the model cannot tell apart."""
         table, distinctions = self.table, self.distinctions
-        shapes = Column.of(table.shapes)
+        shapes = table.shapes
         if len(longest := max(shapes.values, key=len)) > limits.SYLLABLES:
             message = f"a word may have at most {limits.SYLLABLES} syllables, not {len(longest):,}"
             raise StressError(message, table.span(table.shapes.index(longest)))
@@ -79,26 +79,26 @@ class Entries:
             sees_types = distinctions.sees_types or not self.are_transcribed
             parts[0] = self.columns.signatures(distinctions.probes, sees_types=sees_types)
         if distinctions.sees_morphemes:
-            parts.append(Column.of(table.morphemes).numbers)
+            parts.append(table.morphemes.numbers)
         if conditions := distinctions.morpheme_conditions:
             parts.append(
-                Column.of(tuple(one.holds_of(own) for one in conditions) for own in table.morphemes).numbers
+                table.morphemes.map(lambda own: tuple(one.holds_of(own) for one in conditions)).numbers
             )
         return combined(*parts)
 
     @cached_property
-    def names(self) -> Sequence[str]:
+    def names(self) -> Column[str]:
         """Each entry's spelling; or else its transcription, where words are named by those."""
         spellings = self.table.values(ITEM)
-        if all(spellings) or not self.are_transcribed:
+        if all(spellings.values) or not self.are_transcribed:
             return spellings
         written = self._transcriptions(np.arange(len(self.table)))
-        return [spelling or f"/{text}/" for spelling, text in zip(spellings, written, strict=True)]
+        return Column.of(own or f"/{text}/" for own, text in zip(spellings, written, strict=True))
 
     def words(self, entries: Places, stand_for_several: Sequence[bool]) -> list[Word]:
         """These entries, each as a word."""
         table, places = self.table, entries.tolist()
-        by_tag = [column.at(entries).listed() for column in self._tags]
+        by_tag = [list(column.at(entries)) for column in self._tags]
         present = cache(lambda own: tuple(filter(None, own)))
         tags = list(map(present, zip(*by_tag, strict=True))) or [()] * len(places)
         if not self.distinctions.needs_structure:
@@ -108,12 +108,12 @@ class Entries:
             ]
         syllables = self._by_entry(entries, tuple(self.columns.syllables(self._syllables_of(entries))))
         has_morphemes = self.distinctions.needs_morphemes
-        morphemes = [table.morphemes[entry] if has_morphemes else () for entry in places]
+        morphemes = list(table.morphemes.at(entries)) if has_morphemes else [()] * len(places)
         if has_morphemes or not table.weight_is_transcribed:
             tags = [own + self._structure_tags(entry) for entry, own in zip(places, tags, strict=True)]
         if not self.are_transcribed:
             return list(map(Word.of, syllables, tags, morphemes))
-        spellings = map(table.values(ITEM).__getitem__, places)
+        spellings = table.values(ITEM).at(entries)
         written = self._transcriptions(entries)
         return list(
             map(
@@ -131,7 +131,7 @@ class Entries:
         """Those that say what the rest of its word's name leaves open."""
         table = self.table
         tags: tuple[Tag, ...] = ()
-        read = table.transcriptions[entry] if self.are_transcribed else None
+        read = table.transcription(entry) if self.are_transcribed else None
         if self.distinctions.needs_morphemes:
             morphemes = table.morphemes[entry]
             tags = morpheme_tags(
@@ -150,12 +150,8 @@ class Entries:
 
     def _transcriptions(self, entries: Places) -> list[str]:
         if self.distinctions.needs_morphemes:
-            read = (self.table.transcriptions[entry] for entry in entries.tolist())
+            read = (self.table.transcription(entry) for entry in entries.tolist())
             return [one.text() for one in read if one]
-        values, numbers = self.columns.segments.at(self._syllables_of(entries))
-        is_used = np.bincount(numbers, minlength=len(values)).tolist()
-        texts = [
-            used and "".join([tied(one.symbol) for one in own.phones])
-            for own, used in zip(values, is_used, strict=True)
-        ]
-        return list(map(".".join, self._by_entry(entries, tuple(Column(texts, numbers).listed()))))
+        used = self.columns.segments.only(self._syllables_of(entries))
+        texts = used.map(lambda own: "".join([tied(phone.symbol) for phone in own.phones]) if own else "")
+        return list(map(".".join, self._by_entry(entries, tuple(texts))))

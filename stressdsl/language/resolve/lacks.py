@@ -29,8 +29,8 @@ def _asking_for_phones(asked: Distinctions) -> tuple[str, Span | None]:
 def lack_of_phones(asked: Distinctions, table: WordTable, types: Value | None) -> StressError:
     """For a table in which some word is not transcribed."""
     what, span = _asking_for_phones(asked)
-    if any(table.transcriptions):
-        row = table.span(list(table.transcriptions).index(None))
+    if any(table.segments.values):
+        row = table.span(next(entry for entry in range(len(table)) if not table.transcription(entry)))
         return StressError(f"{what} needs each word's phones, and this row has no transcription", row)
     return StressError(
         f"{what} needs the words' phones, and no transcription is read from {table.summary.file}",

@@ -15,7 +15,7 @@ from stressdsl.language.resolve.distinctions import Distinctions
 from stressdsl.language.resolve.entries import Entries
 from stressdsl.lattice.numbering import combined, first_seen, run_hashes
 from stressdsl.model import Items
-from stressdsl.prosody.probes import Column
+from stressdsl.prosody.columns import Column
 from stressdsl.prosody.syllables import SyllableTypes
 from stressdsl.prosody.word import ITEM, Word
 
@@ -26,7 +26,7 @@ class Lexicon:
 
     table: WordTable
     words: Sequence[Word]  # each once, in the order of their first entries
-    places: Sequence[int]  # for each entry, its word's place among those
+    places: Places  # for each entry, its word's place among those
     entries: Entries
 
     @classmethod
@@ -37,7 +37,7 @@ class Lexicon:
         return cls(
             table,
             entries.words(firsts, _stand_for_several(entries, firsts, places)),
-            places.tolist(),
+            places,
             entries,
         )
 
@@ -59,9 +59,12 @@ class Lexicon:
     def form_counts(self) -> dict[str, dict[str, float]]:
         """By word, how often each form occurs, among the entries that give one."""
         counts: list[dict[str, float]] = [{} for _ in self.words]
-        for place, form, count in zip(self.places, self.table.forms, self.table.counts, strict=True):
+        forms = self.table.forms
+        firsts, pairs = first_seen(self.places * len(forms.values) + forms.numbers)
+        totals = np.bincount(pairs, self.table.counts).tolist()
+        for place, form, total in zip(self.places[firsts].tolist(), forms.at(firsts), totals, strict=True):
             if form:
-                counts[place][form] = counts[place].get(form, 0) + count
+                counts[place][form] = total
         return {word.name: own for word, own in zip(self.words, counts, strict=True)}
 
     @cached_property
@@ -70,27 +73,26 @@ class Lexicon:
         return _Rows(self)
 
     @cached_property
-    def names(self) -> list[str]:
+    def names(self) -> Column[str]:
         """For each entry, its word's name."""
-        return list(map([word.name for word in self.words].__getitem__, self.places))
+        return Column([word.name for word in self.words], self.places)
 
     @cached_property
     def items(self) -> Items:
         """Without names if the entries are not spelled, unless they are known by their transcriptions."""
         table, names = self.table, self.entries.names
         return Items(
-            names if any(names) else (), self.names, [form or "" for form in table.forms], table.counts
+            names if any(names.values) else (),
+            self.names,
+            table.forms.map(lambda form: form or ""),
+            table.counts.tolist(),
+            table.shapes,
         )
-
-    @cached_property
-    def tag_values(self) -> Mapping[str, frozenset[str]]:
-        """The values that each tag has."""
-        return {tag: frozenset(column) - {""} for tag, column in self.table.tags.items()}
 
     def words_spelled(self, item: str) -> list[Word]:
         """The entries with this spelling: one for each word that they count as."""
-        spellings = enumerate(self.table.values(ITEM))
-        entries = {self.places[entry]: entry for entry, own in reversed(list(spellings)) if own == item}
+        spelled = np.flatnonzero(self.table.values(ITEM).array(item.__eq__))
+        entries = dict(zip(self.places[spelled][::-1].tolist(), spelled[::-1].tolist(), strict=True))
         words = [self.words[place] for place in entries]
         if self.entries.distinctions.needs_structure:
             own = self.entries.words(np.array(list(entries.values()), np.intp), [False] * len(entries))
@@ -104,7 +106,7 @@ def _stand_for_several(entries: Entries, firsts: Places, places: Places) -> list
         return [False] * len(firsts)
     columns = entries.columns
     written = combined(
-        Column.of(entries.table.values(ITEM)).numbers, run_hashes(columns.segments.numbers, columns.first)
+        entries.table.values(ITEM).numbers, run_hashes(columns.segments.numbers, columns.first)
     )
     return list(np.bincount(places, written != written[firsts][places]) > 0)
 

@@ -141,7 +141,7 @@ class Patterns:
             return None
         listed, gen = recipe.instructions[0].action, space.with_syllables().gen
         assert isinstance(listed, Listed)
-        written = set(tabled[1].table.forms)
+        written = tabled[1].table.forms.values
         if gen.changes_weight or not all(
             one and one == gen.heard(one) and not gen.why_invalid(one) for one in written
         ):

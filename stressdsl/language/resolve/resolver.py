@@ -137,7 +137,7 @@ class Resolver(OverriddenFile):
         if any(one.tag == MORPHEME for one in asked.conditions) and not tables.values_of(MORPHEME):
             asked = asked.without_tag_for_morphemes()
         morphemes = chain(
-            (word.morphemes for word in words), *(one.table.morphemes for one in tables.lexicons)
+            (word.morphemes for word in words), *(one.table.morphemes.values for one in tables.lexicons)
         )
         refuse_lacks(asked, constraints, words, morphemes, has_roots=tables.has_roots)
 

@@ -46,11 +46,11 @@ class WordReader:
         if name is None:
             return read_word(text, self._types, span)
         try:
-            read = self._transcriber.read(name.transcription)
+            read = self._transcriber.read(name.transcription).transcription
         except BadRow as fault:
             cause = fault.cause.replace("the form", f"the transcription /{name.transcription}/", 1)
             raise StressError(cause, span, fault.hint) from None
-        if len(read.form) > limits.SYLLABLES:
+        if len(read.syllables) > limits.SYLLABLES:
             raise StressError(f"a word may have at most {limits.SYLLABLES} syllables", span)
         tags = name.tags
         with blaming(span):
@@ -68,9 +68,9 @@ class WordReader:
         letters = "".join(map(self._criteria.letter_of, read.syllables))
         for stated in (tag.value for tag in tags if tag.name == WEIGHTS):
             letters = read_word(stated, self._types).shape
-            if len(letters) != len(read.form):
+            if len(letters) != len(read.syllables):
                 raise StressError(
-                    f"this word has {len(read.form)} syllables, and `{WEIGHTS}` gives {len(letters)}"
+                    f"this word has {len(read.syllables)} syllables, and `{WEIGHTS}` gives {len(letters)}"
                 )
         if self._hides_weight:
             letters = letters.replace("H", "L")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import fields, replace
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -131,8 +131,8 @@ class WordTables:
         needs = Distinctions(sees_morphemes=needs_morphemes)
         table = self._usable(self._table(given, needs, {"heavy_if": ()}), given)
         if needs_morphemes:
-            return morpheme_names(chain.from_iterable(table.morphemes), name)
-        return sorted(set(table.tags[name]) - {""})
+            return morpheme_names(chain.from_iterable(table.morphemes.values), name)
+        return sorted(set(table.tags[name].values) - {""})
 
     def lexicon(self, value: Value, lengths: frozenset[int] | None = None, **defaults: Any) -> Lexicon:
         """One that `words` lists. With `skip`, it has no row that a pattern could not use."""
@@ -169,7 +169,7 @@ class WordTables:
         given = self._with_criteria(self._tables.settings(value))
         table = self._table(given, self.distinctions)
         with blaming_name(given["file"]):
-            if not any(table.forms):
+            if not any(table.forms.values):
                 message = "this table gives no stress, and a pattern is read from it"
                 raise NeedsSetting(message, table.span(0), 'Name its column, as in form = "ipa".')
         allowed = self._allowed_tag_values(table, given)
@@ -191,7 +191,7 @@ class WordTables:
         if not known.issuperset(word.name for word in lexicon.words):
             outside = BadRow("the word is not in `words`", f"Write words {{ list = {value.span.text} }}.")
             with blaming_name(given["file"]):
-                faults = (None if name in known else outside for name in lexicon.names)
+                faults = lexicon.names.map(lambda name: None if name in known else outside)
                 kept = lexicon.table.without(faults, skip=self._skip(given))
             return Lexicon.of(kept, self._types, self.distinctions).among(list(self.words))
         return lexicon
@@ -228,7 +228,7 @@ class WordTables:
     def refuse_misfits(self, value: Value, table: WordTable) -> None:
         """Reports all the rows whose form is no candidate."""
         with blaming_name(value):
-            table.without(map(_misfit_under(self._gen()), table.forms), skip=False)
+            table.without(table.forms.map(_misfit_under(self._gen())), skip=False)
 
     def refuse_unknown_values(self, constraints: Iterable[Constraint]) -> None:
         """A condition on a value that no row of the lexicon has is a slip, and would silently never apply."""
@@ -247,8 +247,8 @@ class WordTables:
         listed = {
             one.value for word in self.words for one in word.tags if one.name == tag and not one.and_others
         }
-        in_lexicons = (lexicon.tag_values.get(tag, frozenset()) for lexicon in self.lexicons)
-        return self.criteria.tag_values.get(tag, frozenset()).union(listed, *in_lexicons)
+        in_lexicons = (lexicon.table.values(tag).values for lexicon in self.lexicons)
+        return self.criteria.tag_values.get(tag, frozenset()).union(listed, *in_lexicons) - {""}
 
     def _options(self, given: Mapping[str, Value]) -> dict[str, Any]:
         return self._tables.options(given, _OPTIONS, "words")
@@ -266,6 +266,7 @@ class WordTables:
         options = {name: option for name, option in stated.items() if name not in (*_PHONOTACTICS, "types")}
         options |= {"letters": "".join(self._types), "phonotactics": _phonotactics(stated)}
         options |= {"numbers": needs.columns, "needs_morphemes": needs.needs_morphemes}
+        options["needs_phones"] = needs.needs_structure or "types" in given
         key = "words", self._tables.version_of(path), *sorted(options.items())
         with blaming_name(given["file"]):
             return self._memo.get(key, lambda: read_word_table(path, **options))
@@ -275,8 +276,8 @@ class WordTables:
         skip, gen = self._skip(given), self._gen()
 
         def usable() -> WordTable:
-            is_checked = any(table.forms) and (skip or (needs_forms and not all(table.forms)))
-            return table.without(map(_misfit_under(gen), table.forms), skip=skip) if is_checked else table
+            is_checked = any(table.forms.values) and (skip or (needs_forms and not all(table.forms.values)))
+            return table.without(table.forms.map(_misfit_under(gen)), skip=skip) if is_checked else table
 
         with blaming_name(given["file"]):
             return self._memo.get(("usable", table, gen, skip or needs_forms), usable)
@@ -292,7 +293,7 @@ class WordTables:
     ) -> Lexicon:
         """Its usable entries of these lengths, as words. `allowed` has some tags' values."""
         typing, distinctions = self._typing(given), self.distinctions
-        if (typing or distinctions.needs_phones) and not all(table.transcriptions):
+        if (typing or distinctions.needs_phones) and not table.is_transcribed:
             raise lack_of_phones(distinctions, table, given.get("types"))
         if lengths is not None:
             table = self._memo.get(("lengths", table, lengths), partial(table.of_lengths, lengths))
@@ -342,9 +343,9 @@ class WordTables:
         heavy_if = options.get("heavy_if")
         if lexicon:
             heavy_if = heavy_if or () if lexicon.table.weight_is_transcribed else heavy_if
-            for tag, values in lexicon.tag_values.items():
+            for tag, column in lexicon.table.tags.items():
                 if tag not in (ITEM, *self.distinctions.columns):
-                    tag_values[tag] = tag_values.get(tag, frozenset()) | values
+                    tag_values[tag] = tag_values.get(tag, frozenset()).union(column.values) - {""}
         self.criteria = WordCriteria(
             heavy_if, _phonotactics(options), tag_values | _declared_tag_values(given), self._typing(given)
         )
@@ -375,7 +376,7 @@ def _refuse_unknown_tags(table: WordTable, tag: str, known: frozenset[str]) -> N
     """A value such as `v` for `V` would otherwise count as no tag."""
     column = table.values(tag)
     with Problems() as problems:
-        for value in sorted(set(column) - known - {""}):
+        for value in sorted(set(column.values) - known - {""}):
             with problems.noted():
                 raise unknown_value(tag, value, known, table.span(column.index(value)))
 
@@ -383,7 +384,6 @@ def _refuse_unknown_tags(table: WordTable, tag: str, known: frozenset[str]) -> N
 def _misfit_under(gen: Gen | None) -> Callable[[str | None], BadRow | None]:
     """A test of whether a row's form is a candidate."""
 
-    @cache
     def fault(form: str | None) -> BadRow | None:
         if form is None:
             return BadRow("the row gives no stress")
