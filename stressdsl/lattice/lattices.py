@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from stressdsl.array_types import Array, Floats, Indices, Places
 from stressdsl.lattice.numbering import first_seen, firsts_of, row_hashes
 
+ROWS_AT_ONCE = 4_000  # which keeps the arrays in the processor's cache
 Labels = tuple[int, ...]  # an overt form: one label for each step of a path
 
 
@@ -127,10 +128,14 @@ class Lattices:
         varies = np.asarray(self.vectors[:, (factors != factors[0]).any(axis=0)].any(axis=1))
         row[~varies[self.kind]] = 0
         pairs, kind = first_seen(row * len(self.vectors) + self.kind)
-        vectors = self.vectors[self.kind[pairs]]
-        vectors *= factors[firsts[row[pairs]]]
+        vectors = np.empty((len(pairs), sums.shape[1]))
+        for start in range(0, len(pairs), ROWS_AT_ONCE):
+            arcs = pairs[start : start + ROWS_AT_ONCE]
+            vectors[start : start + len(arcs)] = (
+                self.vectors[self.kind[arcs]] * factors[firsts[row[arcs]]]
+            ) @ sums
         offsets = (self.offsets * factors) @ sums
-        return replace(self, kind=kind.astype(np.uint32), vectors=vectors @ sums, offsets=offsets)
+        return replace(self, kind=kind.astype(np.uint32), vectors=vectors, offsets=offsets)
 
     def with_distinct_vectors(self) -> Lattices:
         vectors, numbers = np.unique(self.vectors, axis=0, return_inverse=True)

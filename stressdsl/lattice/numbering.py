@@ -17,6 +17,11 @@ def first_seen(keys: Array) -> tuple[Places, Places]:
     """
     if not len(keys):
         return np.zeros(0, np.intp), np.zeros(0, np.intp)
+    if keys.dtype.kind == "i" and keys.min() >= 0 and (size := int(keys.max()) + 1) <= 2 * len(keys):
+        first_places = np.full(size, len(keys))  # small keys need no sorting
+        np.minimum.at(first_places, keys, np.arange(len(keys)))
+        is_first = first_places[keys] == np.arange(len(keys))
+        return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first_places[keys]]
     order = np.argsort(keys)
     in_order = keys[order]
     is_new = np.ones(len(keys), bool)

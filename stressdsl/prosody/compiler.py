@@ -17,7 +17,7 @@ from stressdsl.array_types import Floats
 from stressdsl.errors import Span, StressError
 from stressdsl.lattice.builder import DEAD, LatticeBuilder, Move, Moves, TooLarge
 from stressdsl.lattice.lattices import Lattices
-from stressdsl.lattice.numbering import first_seen
+from stressdsl.lattice.numbering import first_seen, run_hashes
 from stressdsl.prosody.columns import Column
 from stressdsl.prosody.constraints.combined_terms import ByColumns
 from stressdsl.prosody.constraints.terms import Constraint, Term
@@ -112,11 +112,13 @@ class Compiler:
         self, words: Sequence[Word], columns: SyllableColumns, advance: Callable[[int], None]
     ) -> Lattices:
         kinds = columns.kinds({probe for term in self._terms for probe in term.probes()}, sees_types=True)
-        groups = []
+        # Only the first of the words that are spelled with the same kinds is compiled.
+        distinct, same_as = first_seen(run_hashes(kinds, columns.first))
+        lengths, groups = columns.lengths[distinct], []
         for length in np.unique(columns.lengths)[
             ::-1
         ].tolist():  # the longest are the likeliest to be refused
-            members = np.flatnonzero(columns.lengths == length)
+            members = distinct[lengths == length]
             places = columns.first[members, None] + np.arange(length)
             seen = [first_seen(kinds[column]) for column in places.T]
             letters = [columns.syllables(places[firsts, place]) for place, (firsts, _) in enumerate(seen)]
@@ -130,8 +132,8 @@ class Compiler:
                     self._where,
                     "Leave the word out, or allow smaller feet or fewer stresses.",
                 )
-            advance(len(members))
-        return builder.finish(np.argsort(np.concatenate([members for members, _, _ in groups])))
+            advance(int((columns.lengths == spelled.shape[1]).sum()))
+        return builder.finish(np.argsort(np.concatenate([members for members, _, _ in groups]))[same_as])
 
     def _vector_of(self, by_term: tuple[float, ...]) -> int:
         violations: list[float] = [0] * len(self._owners)

@@ -57,8 +57,7 @@ def refuse_lacks(
             'Use a table of transcriptions, or type them, as in words { list = {"/pa.tan/"} }.',
         )
     for term in (term for one in constraints for term in one.terms if isinstance(term, ByColumns)):
-        for names in {tuple(name for name, _ in own) for own in {word.numbers for word in words}}:
-            term.factor((name, 1) for name in names)
+        term.factor(next(iter(words)).numbers)  # the compiler looks at the others
     named = [(test.names, test.span) for test in asked.tests if isinstance(test, InMorpheme)]
     named += [(one.values, one.span) for one in asked.morpheme_conditions]
     kinds = [test for test in asked.tests if isinstance(test, InKind)]
