@@ -92,7 +92,7 @@ def learn_in_praat(model: Model, learners: int) -> tuple[float, np.ndarray]:
     return rows[:, 0].sum(), rows[:, 1:]
 
 
-def cpu_seconds(arguments: Sequence[str], typed: str = "", checkout: str | None = None) -> float:
+def cpu_seconds(arguments: Sequence[str], typed: str = "", checkout: str | None = None, status: int = 0) -> float:
     """Of one whole `stressdsl` process, from this checkout or another."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     before = os.times()
@@ -103,6 +103,6 @@ def cpu_seconds(arguments: Sequence[str], typed: str = "", checkout: str | None 
         text=True,
         env=environment | ({"PYTHONPATH": checkout} if checkout else {}),
     )
-    assert run.returncode == 0, run.stderr
+    assert run.returncode == status, run.stderr
     after = os.times()
     return after.children_user + after.children_system - before.children_user - before.children_system
