@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from stressdsl.api.workspace.vocabulary import KIND_OF, Definition
+from stressdsl.api.workspace.vocabulary import CHANGES, KIND_OF, Definition
 from stressdsl.bundled import bundled
 from stressdsl.editor import glossary
 from stressdsl.language.syntax.parser import expected_after, source_of
 from stressdsl.language.syntax.tokens import KEYWORDS, NAME, statement_in_progress, tokenize
-from stressdsl.model.settings import BLOCKS, MISHEARING_ACTIONS, SETTINGS
+from stressdsl.model.records import EVERY_SETTING as SETTINGS
+from stressdsl.model.settings import BLOCKS, MISHEARING_ACTIONS
 from stressdsl.model.spelling import quote_name
 
 _HALF_TYPED = re.compile(rf'{NAME}[-.]?|"[^"\n]*')
@@ -126,6 +127,8 @@ class _Place:
             return self._arguments()
         if len(self.open) == 2 and self.tokens[self.open[0]] == "(":  # the values of a family's variable
             return _values("left", "right", "trochee", "iamb")
+        if self.tokens[-2:] == ["secondaries", "from"]:
+            return self._classes()
         if last in ("from", "at"):
             return _values("left", "right")
         if keyword == "use":
@@ -152,7 +155,7 @@ class _Place:
         kinds = _SELECTS.get(keyword, ())
         if not kinds or self.last == ":" or (not self.takes_value and keyword != "constraints"):
             return []
-        extra = ["flip", "mirror"] if "pattern" in kinds else []
+        extra: list[str] = list(CHANGES) if "pattern" in kinds else []
         if keyword == "teachers":
             extra += ["random", "none"]
         return self._defined(*kinds) + _values(*extra)
@@ -160,7 +163,7 @@ class _Place:
     def _arguments(self) -> list[Suggestion]:
         opened = self.open[-1]
         name = self.tokens[opened - 1].strip('"')
-        if name in ("flip", "mirror") or (self.keyword in ("claim", "figure") and name.islower()):
+        if name in (*CHANGES, "languages") or (self.keyword in ("claim", "figure") and name.islower()):
             return self._defined("pattern")
         position = self.tokens[opened:].count(",")
         families = [one for one in self.definitions if one.name == name and len(one.domains) > position]
@@ -179,14 +182,16 @@ class _Place:
         return _values(*kind.words) + self._defined(*kind.names)
 
     def _in_step(self) -> list[Suggestion]:
-        step = self.clause[0] if self.clause and self.open else "like"
+        clause = [word for word in self.clause if word not in ("optionally", "repeatedly")]
+        step = clause[0] if clause and self.open else "like"
         if step in ("feet", "foot"):
             return _values("trochee", "iamb", "moraic")[: {step: 3, "moraic": 2}.get(self.last, 0)]
         if step in ("primary", "secondary"):
             if self.last in ("leftmost", "rightmost"):
                 return self._classes()
-            begins = len(self.clause) == 1 or self.last == "else"
-            return _values("leftmost", "rightmost") + self._classes() if begins else []
+            if len(clause) == 1:
+                return _values("leftmost", "rightmost", "anywhere") + self._classes()
+            return _values("leftmost", "rightmost") + self._classes() if self.last == "else" else []
         if step == "like":
             return self._selection("patterns")
         return self._defined(*{"winners": ("constraint", "grammar"), "forms": ("table",)}.get(step, ()))

@@ -13,6 +13,8 @@ STATEMENTS = {
     "grammar": "Names weights or a ranking.",
     "always": "Fixes a ranking, which the typology and every learner keep to.",
     "counts": "Names how many languages have each pattern.",
+    "language": "Records a real language, with its pattern, its family and its source.",
+    "source": "Records a work that the file cites.",
     "table": "Says how to read your own table, of words or of tableaux.",
     "tableau": "Lists the candidates of one input, for problems other than stress.",
     "tableaux": "Reads listed candidates from another tool's file.",
@@ -34,24 +36,31 @@ CONSTRAINT_WORDS = {
     "align": "`align X left`: for each X, a violation for each syllable between it and that edge.",
     "require": "`require [sequence]`: one violation if nothing in the word matches.",
     "window": "`window X within K from right`: a violation for each X outside the K syllables at that edge.",
-    "unless": "`*[...] unless [a _]`: no violation in this context, where `_` is the stretch.",
+    "unless": "`*[...] unless [a _]`: no violation in this context, where `_` is the stretch. "
+    "`STEP unless [heavy #]` applies only to the words that do not match.",
 }
 
 STEP_WORDS = {
     "primary": "The main stress, written 1. As a step: `primary 2 from right`, `primary leftmost`.",
-    "secondary": "A secondary stress, written 2. As a step: `secondary 1 from left`, `secondary heavy`.",
+    "secondary": "A secondary stress, written 2. As a step: `secondary 1 from left`, `secondary heavy`, "
+    "`secondary light in [primary any _]`.",
     "feet": "`feet trochee from left`: as many feet as fit over the unfooted syllables.",
     "foot": "`foot trochee at right`: one foot, if it fits. In `align foot left`, each foot.",
     "degenerate": "Also stresses a last leftover syllable.",
-    "skipping": "`feet ... skipping 1`: leaves that many syllables after each foot.",
+    "skipping": "`feet ... skipping 1`: leaves that many syllables after each foot. With "
+    "`skipping 0..1` the word varies, and with `skipping 1 if light` only light ones are left.",
     "extrametrical": "`extrametrical 1 from right`: hides syllables, or feet, from the steps that follow.",
-    "remove": "`remove secondaries [in [_ stressed]]`: removes them with their feet.",
+    "remove": "`remove secondaries [from light] [in [_ stressed]]`: removes them with their feet.",
     "lengthen": "`lengthen stressed in [( any _ )]`: makes those syllables heavy.",
     "shorten": "`shorten stressed in [_ light #]`: makes those syllables light.",
     "forms": '`forms { LL: "10" }`: forms listed outright, or read from a table.',
     "winners": "`winners of A >> B`: what a ranking, weights or a named grammar picks.",
     "like": "`like P`: starts from another pattern.",
-    "when": "`STEP when 2..3 syllables`: for those lengths only. `CONSTRAINT when pos = N`: for that tag.",
+    "when": "`STEP when 2..3 syllables` applies to those lengths only, and `STEP when [heavy #]` to the "
+    "words that match. `CONSTRAINT when pos = N` counts only in words with that tag.",
+    "optionally": "`optionally STEP`: the word has two variants, one with the step and one without it.",
+    "repeatedly": "`repeatedly STEP`: applies the step again and again, until it changes nothing.",
+    "unattested": "`unattested when [# light #]`: the language lacks these words, so they get no form.",
 }
 
 KEYWORDS = {
@@ -85,6 +94,7 @@ VALUES = {
     "right": "The end of the word.",
     "leftmost": "The first stress, or the first syllable of a class.",
     "rightmost": "The last stress, or the last syllable of a class.",
+    "anywhere": "`primary anywhere`: on any one syllable, so that the word has a variant for each.",
     "trochee": "A foot stressed on its first syllable: (10).",
     "iamb": "A foot stressed on its last syllable: (01).",
     "moraic": "Weight-sensitive feet: (LL) and (H), and for iambs also (LH).",
@@ -94,4 +104,5 @@ VALUES = {
     "unary": "`unary foot`: one of a single syllable.",
     "flip": "`flip(P)`: P with main stress as many stresses from the other end.",
     "mirror": "`mirror(P)`: P from right to left.",
+    "complete": "`complete(P)`: P without its `unattested` steps, so that it stresses every word.",
 }

@@ -11,7 +11,7 @@ from stressdsl.editor.glossary import CLASSES, STATEMENTS, VALUES
 from stressdsl.language.syntax.tokens import COMMENT, KEYWORDS, NAME, QUOTED, terminal
 
 _WORD_END = r"(?![\w\u0300-\u036f]|[-.][^\W\d])"
-_DECLARING = "param|syllable|class|constraints?|pattern|group|grammar|counts|table"
+_DECLARING = "param|syllable|class|constraints?|pattern|group|grammar|counts|table|language|source"
 
 
 def _words(words: Any) -> str:

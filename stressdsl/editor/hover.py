@@ -10,7 +10,7 @@ from stressdsl.editor import glossary
 from stressdsl.language.syntax.errors import example_of
 from stressdsl.language.syntax.parser import source_of
 from stressdsl.language.syntax.tokens import statement_in_progress, tokenize
-from stressdsl.model.settings import SETTINGS
+from stressdsl.model.records import EVERY_SETTING as SETTINGS
 
 
 @dataclass(frozen=True)

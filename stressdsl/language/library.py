@@ -7,8 +7,9 @@ from collections import defaultdict
 from functools import cache
 
 from stressdsl.bundled import bundled
+from stressdsl.language.resolve.counts import counts_in
 from stressdsl.language.resolve.resolver import Resolver
-from stressdsl.language.resolve.scopes import Declared, select
+from stressdsl.language.resolve.scopes import Declared
 from stressdsl.language.sweeps import parsed_overrides
 from stressdsl.language.syntax.modules import link, read_source
 from stressdsl.language.syntax.parser import parse
@@ -17,7 +18,7 @@ from stressdsl.model.catalogue import Catalogue, KnownPattern
 
 @cache
 def library_patterns() -> Catalogue:
-    """Schematic patterns come first. A file whose name ends in `languages` holds real ones."""
+    """Schematic patterns come first, and then those that have records of languages."""
     found: list[tuple[str, Declared, Resolver]] = []
     surveys: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name, path in bundled("grammars").items():
@@ -26,17 +27,17 @@ def library_patterns() -> Catalogue:
             resolver = Resolver(link(parse(source), path.parent, path), parsed_overrides({"con": "{}"}))
             found += [(name, declared, resolver) for declared in resolver.scope.single("pattern")]
             for counts in resolver.scope.own["counts"].values():
-                for key, count in counts.body.entries("{ Initial: 92 }"):
-                    members = select("pattern", key)
-                    if len(members) == 1 and count.number("a count"):
-                        surveys[members[0].library, members[0].name].append(counts.name)
-    found.sort(key=lambda entry: (entry[0].endswith("languages"), not surveys[entry[0], entry[1].name]))
-    return [
+                for count in counts_in(counts.body, resolver.records):
+                    if len(count.patterns) == 1 and count.number:
+                        surveys[count.patterns[0].library, count.patterns[0].name].append(counts.name)
+    known = [
         KnownPattern(
             declared.name,
             file,
             resolver.patterns.recipe(declared),
-            (declared.name,) if file.endswith("languages") else tuple(surveys[file, declared.name]),
+            tuple(surveys[file, declared.name]),
+            tuple(resolver.records.of(declared).values()),
         )
         for file, declared, resolver in found
     ]
+    return sorted(known, key=lambda one: (bool(one.languages), not one.surveys))

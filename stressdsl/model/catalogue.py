@@ -1,4 +1,4 @@
-"""The catalogue of known patterns, for naming a language that is known only by its forms."""
+"""The records of real languages, the works that are cited, and the catalogue of the library's patterns."""
 
 from __future__ import annotations
 
@@ -15,6 +15,43 @@ from stressdsl.prosody.syllables import nearest_letter
 from stressdsl.prosody.word import Word
 
 
+@dataclass(frozen=True)
+class Citation:
+    """A work that a file's constraints, patterns or counts are taken from."""
+
+    name: str
+    title: str
+    authors: str | None = None
+    year: int | None = None
+    published: str | None = None  # the journal, publisher or site
+
+    def __str__(self) -> str:
+        parts = (self.authors, self.year, self.title, self.published)
+        return " ".join(f"{str(part).removesuffix('.')}." for part in parts if part)
+
+
+@dataclass(frozen=True)
+class Language:
+    """A real language, and the pattern that it is reported to have."""
+
+    name: str
+    pattern: str
+    family: str | None = None  # None for an isolate, and where the family is not known
+    code: str | None = None  # in Ethnologue
+    sources: tuple[Citation, ...] = ()
+    main_stress_only: bool = False  # its secondary stress was not reported
+    note: str | None = None
+
+    def compared(self, form: str) -> str:
+        """The part of a form that can be checked against this language."""
+        return main_stress(form) if self.main_stress_only else form
+
+
+def main_stress(form: str) -> str:
+    """The form without its secondary stresses."""
+    return form.replace("2", "0")
+
+
 @dataclass(frozen=True, eq=False)
 class KnownPattern:
     """A pattern of the bundled library."""
@@ -22,15 +59,25 @@ class KnownPattern:
     name: str
     library: str  # the file to `use`
     recipe: Recipe
-    sources: tuple[str, ...]  # the surveys that count it, or its own name if it is a language
+    surveys: tuple[str, ...]  # the `counts` that have a language for it
+    languages: tuple[Language, ...]
 
-    def forms(self, word: Word, space: StressSpace) -> Forms:
-        """Its stresses, as that space hears them. Empty if the pattern says nothing of the word."""
-        types = self.recipe.space.types
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """What shows that it is attested: the surveys that count it, or else its languages."""
+        return self.surveys or tuple(language.name for language in self.languages)
+
+    def forms(self, word: Word, space: StressSpace, *, complete: bool = False) -> Forms:
+        """Its stresses, as that space hears them. Empty if the pattern says nothing of the word.
+
+        With `complete`, its rule also stresses the words that its languages lack.
+        """
+        recipe = self.recipe.completed if complete else self.recipe
+        types = recipe.space.types
         letters = "".join(nearest_letter(syllable.features, types) for syllable in word.syllables)
         try:
-            forms = self.recipe.forms(Word.of_letters(letters, types))
-        except StressError:  # a ranking that ties on this word
+            forms = recipe.forms(Word.of_letters(letters, types))
+        except StressError:  # a ranking ties on this word, or it has too many variants
             return {}
         heard: dict[str, float] = defaultdict(float)
         for form, share in forms.items():

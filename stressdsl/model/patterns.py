@@ -36,11 +36,12 @@ class Pattern:
     """A language: the overt forms of every word, with any data of its own."""
 
     name: str
-    forms: Mapping[str, Forms]  # by word; empty only where another tool's file gives no frequencies
+    forms: Mapping[str, Forms]  # by word; empty if it `lacks` the word, or a tool's file has no frequencies
     span: Span | None = field(default=None, compare=False, repr=False)
     items: Items = field(default=Items(), compare=False, repr=False)  # if a table gives all its forms
     counts: Mapping[str, float] | None = None  # by word, where they are not the frequencies of `words`
     outside_gen: OutsideGen | None = field(default=None, compare=False, repr=False)
+    lacks: frozenset[str] = frozenset()  # the words that are unattested in the language
 
     @property
     def is_categorical(self) -> bool:

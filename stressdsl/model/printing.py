@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from stressdsl.model import Grammar, Model, Nobody, Pattern, RandomForms, WordCriteria
+from stressdsl.model.records import citation_text, language_text
 from stressdsl.model.settings import written_block
 from stressdsl.model.spelling import braced, number_text, quote_name, quote_text
 from stressdsl.prosody.constraints.writing import ConstraintWriter
@@ -16,7 +17,11 @@ from stressdsl.prosody.syllables import BASIC_TYPES
 
 def pattern_text(pattern: Pattern) -> str:
     """The pattern as a declaration that lists its forms."""
-    entries = (f"{quote_name(word)}: {_forms_text(forms)}" for word, forms in pattern.forms.items() if forms)
+    entries = (
+        f"{quote_name(word)}: {_forms_text(forms) if forms else 'none'}"
+        for word, forms in pattern.forms.items()
+        if forms or word in pattern.lacks
+    )
     steps = [f"forms {braced(entries, '  ')}"]
     if pattern.counts is not None:
         steps.append(f"counts {_weighted_words(pattern.counts.items())}")
@@ -144,6 +149,7 @@ def model_text(model: Model) -> str:
         lines.append(f"teachers {', '.join(names)}")
     lines += [f"compare {quote_name(first)} with {quote_name(second)}" for first, second in model.comparisons]
     lines += [block("learner"), block("study")]
+    lines += [*map(citation_text, model.citations), *map(language_text, model.languages)]
     return "\n".join(lines) + "\n"
 
 

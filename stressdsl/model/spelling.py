@@ -10,10 +10,10 @@ WIDTH = 100
 KEYWORDS = frozenset(
     """
     align always and as at by claim class compare con constraint constraints counts degenerate else
-    except extrametrical feet figure foot forms from gen grammar group if in learner lengthen like
-    mishear ngrams of or param pattern patterns primary reading remove require secondaries secondary
-    shorten skipping study subsets sweep syllable syllables table tableau tableaux teachers unless use
-    when window winners with within words
+    except extrametrical feet figure foot forms from gen grammar group if in language learner lengthen like
+    mishear ngrams of optionally or param pattern patterns primary reading remove repeatedly require
+    secondaries secondary shorten skipping source study subsets sweep syllable syllables table tableau
+    tableaux teachers unattested unless use when window winners with within words
     """.split()  # noqa: SIM905
 )
 

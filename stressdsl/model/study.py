@@ -9,6 +9,7 @@ from pathlib import Path
 
 from stressdsl.engine.settings import EncodedPattern, Learner
 from stressdsl.errors import Source, StressError, suggest
+from stressdsl.model.catalogue import Citation, Language
 from stressdsl.model.patterns import AnyTeacher, Grammar, Pattern, RandomForms
 from stressdsl.model.plan import Observation, Plan
 from stressdsl.model.schedule import Schedule
@@ -64,6 +65,9 @@ class Model:
     surveys: Mapping[str, tuple[Observation, ...]] = field(
         default_factory=dict, compare=False, repr=False, kw_only=True
     )
+    # The real languages that have its patterns, or that `observed` counts under them.
+    languages: tuple[Language, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    citations: tuple[Citation, ...] = field(default=(), compare=False, repr=False, kw_only=True)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -112,7 +116,16 @@ class Model:
 
     def with_patterns(self, names: Sequence[str]) -> Model:
         """With only these of its patterns, or all if none is named."""
-        return replace(self, patterns=tuple(map(self.pattern, names))) if names else self
+        if not names:
+            return self
+        patterns = tuple(map(self.pattern, names))
+        languages = tuple(language for one in patterns for language in self.languages_of(one.name))
+        return replace(self, patterns=patterns, languages=languages)
+
+    def languages_of(self, pattern: str) -> tuple[Language, ...]:
+        """The records of the languages that have this one of `patterns`."""
+        name = self.pattern(pattern).name
+        return tuple(language for language in self.languages if language.pattern == name)
 
     def counts_of(self, pattern: Pattern) -> tuple[float, ...]:
         """By word, how often it was observed with this pattern."""

@@ -12,6 +12,7 @@ from itertools import groupby
 from stressdsl.api.explanations import forms_of, is_word
 from stressdsl.api.workspace.document import Document, subjects
 from stressdsl.api.workspace.state import CURRENT, State
+from stressdsl.api.workspace.vocabulary import CHANGES
 from stressdsl.editor.glossary import STATEMENTS
 from stressdsl.errors import Diagnostic, StressError, suggest, system_error
 from stressdsl.language.syntax.tokens import NAME, QUOTED
@@ -108,7 +109,7 @@ class Interpreter:
             if name in (one.name, f"{one.library}.{one.name}")
         }
         if "=" not in code:
-            if "pattern" in kinds or name in ("flip", "mirror"):
+            if "pattern" in kinds or name in CHANGES:
                 return "forms" if alone else "derive", code
             if kinds:
                 return "show" if alone else "marks", code

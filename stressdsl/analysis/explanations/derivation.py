@@ -16,7 +16,7 @@ class Stage:
     """A word's parses after one step of a pattern."""
 
     step: str  # as it is written in the pattern
-    outcomes: Forms  # parses so far, with extrametrical syllables in angle brackets
+    outcomes: Forms  # parses so far, with extrametrical syllables in angle brackets; empty if unattested
     depth: int = 0  # how many `like` steps it is inside
 
 
@@ -59,5 +59,6 @@ def _stages(recipe: Recipe, word: Word, depth: int) -> Iterator[Stage]:
             step = f"{action.change or 'like'} {action.recipe.name}"
         shares: dict[str, float] = {}
         for outcome, share in outcomes:
-            shares[str(outcome)] = shares.get(str(outcome), 0.0) + share
+            if outcome is not None:
+                shares[str(outcome)] = shares.get(str(outcome), 0.0) + share
         yield Stage(step, shares, depth)

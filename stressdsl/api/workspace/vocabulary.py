@@ -16,6 +16,7 @@ from stressdsl.language.syntax.parser import Node, comment_on, parse, source_of
 from stressdsl.language.syntax.tokens import COMMENT, split_statements
 
 KIND_OF: dict[str, str] = {**scopes.KIND_OF, "syllable": "syllable"}
+CHANGES = scopes.CHANGES
 
 _TRAILING_COMMENT = re.compile(rf"[^\S\n]*{COMMENT}")
 

@@ -14,7 +14,7 @@ from stressdsl.language.resolve.grammars import Grammars
 from stressdsl.language.resolve.lexicon import Lexicon
 from stressdsl.language.resolve.scopes import CHANGES, Declared, select
 from stressdsl.language.resolve.sequences import Sequences
-from stressdsl.language.resolve.steps import metrical_step
+from stressdsl.language.resolve.steps import instruction, metrical_step
 from stressdsl.language.resolve.values import Value
 from stressdsl.language.resolve.word_tables import WordTables
 from stressdsl.model import Items, OutsideGen, Pattern
@@ -29,10 +29,6 @@ def shares(counts: Mapping[str, float]) -> Forms:
     total = sum(counts.values())
     total = 1 if abs(total - 1) < 1e-12 else total  # so that a printed model reads back digit for digit
     return {form: count / total for form, count in counts.items() if count}
-
-
-def _lengths(when: Value) -> frozenset[int]:
-    return frozenset(when.integers("a number of syllables", 1, limits.SYLLABLES))
 
 
 def _stands_alone(declared: Declared) -> bool:
@@ -92,7 +88,11 @@ class Patterns:
         counts, weights = recipe.counts, self._weights.items()
         if counts is not None and all(math.isclose(counts.get(word, 0), own) for word, own in weights):
             counts = None
-        return Pattern(name, forms, recipe.span, self._items_of(recipe), counts, outside)
+        lacks = frozenset(word for word, own in forms.items() if not own and self._lacks(recipe, word))
+        return Pattern(name, forms, recipe.span, self._items_of(recipe), counts, outside, lacks)
+
+    def _lacks(self, recipe: Recipe, word: str) -> bool:
+        return recipe.lacks(self._space.word(word))
 
     def check(self, declared: Declared) -> None:
         """Raises its mistakes. That its data are not supplied matters only if it is chosen."""
@@ -109,7 +109,7 @@ class Patterns:
         forms = {word.name: recipe.forms(word) for word in self._space.inputs}
         misfit = None
         for number, (word, of_word) in enumerate(forms.items()):
-            if not of_word and word not in self._unheard and not misfit:
+            if not of_word and word not in self._unheard and not misfit and not self._lacks(recipe, word):
                 message = f"the pattern `{name}` gives the word {word} no form"
                 raise StressError(message, recipe.span, "List it too, or leave it out of `words`.")
             for form in () if misfit else of_word:
@@ -150,7 +150,7 @@ class Patterns:
     def _items_of(self, recipe: Recipe) -> Items:
         """Those of the table that has the last word on every form, if there is one."""
         tabled = self._table_of(recipe)
-        if tabled is None or recipe.instructions[-1].lengths is not None:
+        if tabled is None or not recipe.instructions[-1].always_applies:
             return Items()
         _, lexicon = tabled
         return lexicon.items if lexicon.form_counts.keys() == self._weights.keys() else Items()
@@ -181,7 +181,10 @@ class Patterns:
         if declared.form in CHANGES:
             self._need_syllables(span)
             original = self.recipe(declared.members[0], depth + 1)
-            return (Instruction(Like(original, "flip" if declared.form == "flip" else "mirror"), span),)
+            change = next(change for change in CHANGES if change == declared.form)
+            return (
+                Instruction(Like(original.completed if change == "complete" else original, change), span),
+            )
         if declared.form == "tableaux" and self._file:
             listed = Listed({one.input: shares(one.frequencies) for one in self._file.tableaux})
             return (Instruction(listed, span),)
@@ -190,13 +193,13 @@ class Patterns:
         instructions = []
         with Problems() as problems:
             for step in body.parts:
-                action, lengths = step.parts
-                limited = _lengths(lengths) if lengths else None
-                if action.kind == "like":  # a circle must end the search at once
-                    instructions.append(Instruction(self._like(action.parts[0], depth), step.span, limited))
-                    continue
+                action, *restrictions = step.parts
+                # A circle of patterns must end the search at once.
+                like = self._like(action.parts[0], depth) if action.kind == "like" else None
                 with problems.noted():
-                    instructions.append(Instruction(self._action(action), step.span, limited))
+                    if step.kind != "step" or any(one.kind != "lengths" for one in restrictions):
+                        self._need_syllables(step.span)
+                    instructions.append(instruction(step, like or self._action(action), self._read))
         return tuple(instructions)
 
     def _like(self, value: Value, depth: int) -> Like:
@@ -238,12 +241,17 @@ class Patterns:
 
     def _listed(self, listing: Value) -> Listed:
         space = self._space
-        forms, spans = {}, {}
+        forms: dict[str, Forms] = {}
+        spans, lacked = {}, set()
         for named, given in listing.entries('{ LL: "10" }'):
             own = self._word(named)
             word, length = own.name, own.length
             if word in forms:
                 raise named.error(f"the word {word} is listed twice")
+            if space.has_syllables and given.is_word("none"):
+                forms[word] = {}
+                lacked.add(word)
+                continue
             counts: dict[str, float] = {}
             varies = given.dereference().kind == "list"
             for form, count in given.entries('{"100": 7, "010": 3}') if varies else [(given, None)]:
@@ -255,7 +263,7 @@ class Patterns:
                 weight = count.number("a form's weight", 0, 1e15) if count else 1
                 counts[text] = counts.get(text, 0) + weight
             forms[word], spans[word] = shares(counts), given.span
-        return Listed(forms, spans)
+        return Listed(forms, spans, lacked=frozenset(lacked))
 
     def _tabled(self, table: Value) -> Listed:
         lexicon = self._tables.forms(table, weighed=None not in self._weighed_by)

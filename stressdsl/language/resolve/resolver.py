@@ -13,11 +13,13 @@ from typing import TypeVar
 from stressdsl import limits
 from stressdsl.errors import Problems, Span, StressError
 from stressdsl.language.resolve.constraints import Constraints, declared_conditions
+from stressdsl.language.resolve.counts import counted_under, observations
 from stressdsl.language.resolve.fixed_rankings import fixed_rankings
 from stressdsl.language.resolve.grammars import Grammars, is_weighted, named_grammar
 from stressdsl.language.resolve.listings import input_weights, tableaux_of
 from stressdsl.language.resolve.memo import Memo
 from stressdsl.language.resolve.patterns import Patterns
+from stressdsl.language.resolve.records import Records
 from stressdsl.language.resolve.scopes import Declared, Kind, select
 from stressdsl.language.resolve.sequences import Sequences
 from stressdsl.language.resolve.tables import Tables
@@ -26,10 +28,10 @@ from stressdsl.language.resolve.word_tables import WordTables
 from stressdsl.language.resolve.words import weighted_words
 from stressdsl.language.settings.blocks import gen_of, learner_of, mishear_of, plan_of
 from stressdsl.language.settings.overrides import OverriddenFile
-from stressdsl.language.settings.readers import observations
 from stressdsl.language.syntax.modules import Module
 from stressdsl.language.syntax.parser import Node, parse_value, source_of
 from stressdsl.model import AnyTeacher, Model, Nobody, Observation, Origin, Params, Pattern, RandomForms
+from stressdsl.model.catalogue import Language
 from stressdsl.model.spelling import quote_name
 from stressdsl.prosody.gen import Gen
 from stressdsl.prosody.spaces import ListedSpace, Space, StressSpace
@@ -55,6 +57,7 @@ class Resolver(OverriddenFile):
         self.params, self._swept_constraints = params or {}, swept_constraints
         self._memo = memo or Memo()
         self._spaces_by_con: dict[tuple[Declared, ...], Space] = {}
+        self.records = Records(self.scope)
         self.sequences = Sequences(self.types)
         self.constraints = Constraints(self.sequences, self._memo)
         self.tables = Tables(self._by_block["table"], self, self._memo)
@@ -232,8 +235,13 @@ class Resolver(OverriddenFile):
         found = {}
         for name in self.scope.names("counts"):
             with suppress(StressError):
-                found[name] = observations(self.value(quote_name(name)), self.chosen_patterns)
+                found[name] = observations(self.value(quote_name(name)), self.chosen_patterns, self.records)
         return found
+
+    def _languages(self) -> tuple[Language, ...]:
+        observed, patterns = self._settings("study").get("observed"), self.chosen_patterns
+        counted = counted_under(observed, patterns, self.records) if observed else {}
+        return self.records.taking_part(patterns, counted)
 
     def _refuse_too_many_forms(self) -> None:
         patterns, words = list(self.chosen_patterns), len(self.word_weights)
@@ -254,12 +262,13 @@ class Resolver(OverriddenFile):
     def model(self, origin: Origin, may_be_outside_gen: Callable[[str], bool]) -> Model:
         """Also checks the file's declarations that take no part.
 
-        `may_be_outside_gen` says, by a pattern's name, whether a form that GEN lacks is excused.
+        `may_be_outside_gen` says, by a pattern's name, whether a form that GEN lacks is excused. It always
+        is in the pattern of a real language, where it is a failing of the theory and no mistake in the file.
         """
 
         def pattern(declared: Declared, name: str) -> Pattern:
             found = self.patterns.pattern(declared, name)
-            is_fault = found.outside_gen and not may_be_outside_gen(name)
+            is_fault = found.outside_gen and not (self.records.of(declared) or may_be_outside_gen(name))
             return self.patterns.fitting(declared, name) if is_fault else found
 
         scope, mishear = self.scope, partial(mishear_of, read=self.sequences, types=self.types)
@@ -276,6 +285,8 @@ class Resolver(OverriddenFile):
                 plan = plan_of(self._settings("study"), self)
             with problems.noted():
                 self._gen()
+            with problems.noted():
+                self.records.check()
             problems.each(lambda one: self.patterns.check(one), scope.single("pattern"))
             self._refuse_too_many_forms()
             found = problems.each(lambda named: pattern(*named), self.chosen_patterns.items())
@@ -302,6 +313,8 @@ class Resolver(OverriddenFile):
             read=self.tables.summaries,
             criteria=self.word_tables.criteria,
             surveys=self._surveys(),
+            languages=self._languages(),
+            citations=self.records.citations,
         )
         if plan.observed and not model.every_pattern_teaches:
             hint = "List every pattern in `teachers` too, or leave `observed` out."

@@ -7,15 +7,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, product
-from typing import Literal
+from typing import Literal, get_args
 
 from stressdsl import limits
 from stressdsl.errors import Problems, Span, StressError, map_all, suggest
 from stressdsl.language.resolve.values import Value
 from stressdsl.language.syntax.modules import Module
 from stressdsl.language.syntax.parser import Node
+from stressdsl.prosody.patterns.recipes import Change
 
-Kind = Literal["constraint", "pattern", "grammar", "class", "counts", "table", "param"]
+Kind = Literal["constraint", "pattern", "grammar", "class", "counts", "table", "param", "language", "source"]
 KIND_OF: dict[str, Kind] = {
     "constraint": "constraint",
     "constraints": "constraint",
@@ -27,8 +28,10 @@ KIND_OF: dict[str, Kind] = {
     "counts": "counts",
     "table": "table",
     "param": "param",
+    "language": "language",
+    "source": "source",
 }
-CHANGES = ("flip", "mirror")
+CHANGES: tuple[Change, ...] = get_args(Change)
 MOST_DECLARED = 10 * limits.FAMILY_MEMBERS  # of one kind
 
 
@@ -41,7 +44,7 @@ class Declared:
     body: Value
     span: Span
     arguments: tuple[str, ...] = ()
-    members: list[Declared] = field(default_factory=list)  # of a family; or what is flipped or mirrored
+    members: list[Declared] = field(default_factory=list)  # of a family; or the pattern that is changed
 
     @property
     def library(self) -> str:
@@ -132,7 +135,20 @@ class Scope:
         libraries = [scope.module.name for scope in self.libraries]
         known = [*self.names(kind), *libraries, *name.variables]
         hint = f"`{text}` is a {other}." if other else suggest(text, known)
+        if (kind, other) == ("pattern", "language"):
+            hint = f"`{text}` is a language.{self._pattern_hint(text)}"
         return name.error(f"there is no {kind} `{text}`", hint)
+
+    def _pattern_hint(self, language: str) -> str:
+        record = next(
+            one.own["language"][language]
+            for one in (self, *self.libraries)
+            if language in one.own["language"]
+        )
+        given = (setting.children for setting in record.body.node.children)
+        return next(
+            (f" Its pattern is `{value.span.text}`." for key, value in given if key.text == "pattern"), ""
+        )
 
     def members_of(self, kind: Kind, declared: Declared) -> list[Declared]:
         if declared.form != "set":

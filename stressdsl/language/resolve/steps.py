@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Literal
 
 from stressdsl import limits
 from stressdsl.language.resolve.constraints import EDGES
 from stressdsl.language.resolve.sequences import Sequences
 from stressdsl.language.resolve.values import Value
+from stressdsl.prosody.constraints.sequences import Sequence
 from stressdsl.prosody.constraints.terms import Edge
+from stressdsl.prosody.patterns.recipes import Instruction, Like, Listed, WinnersOf
+from stressdsl.prosody.patterns.restrictions import Matching
 from stressdsl.prosody.patterns.steps import (
     ChangeWeight,
     Counted,
@@ -18,22 +22,24 @@ from stressdsl.prosody.patterns.steps import (
     Sought,
     Step,
     Stress,
+    StressAnywhere,
     StressEvery,
+    Unattested,
 )
-from stressdsl.prosody.syllables import PRIMARY, SECONDARY, STRESSED
+from stressdsl.prosody.syllables import ANY, PRIMARY, SECONDARY, STRESSED
 
 _HEADS: tuple[Literal["trochee", "iamb"], ...] = ("trochee", "iamb")
 _SIDES = ("leftmost", "rightmost")
+_MANNERS: dict[str, Literal["optionally", "repeatedly"]] = {
+    "optional_step": "optionally",
+    "repeated_step": "repeatedly",
+}
 
 
 def metrical_step(action: Value, read: Sequences) -> Step:
     parts = action.parts
     if action.kind in ("feet", "one_foot"):
-        *weighted, head = parts[0].parts
-        moraic = bool(weighted and weighted[0].choice(["moraic"]))
-        skipping = _count(parts[3].parts[0], "the syllables skipped", 0) if len(parts) > 3 and parts[3] else 0
-        kind, start = head.choice(_HEADS), parts[1].choice(EDGES)
-        return Footing(kind, start, action.kind == "feet", moraic, bool(parts[2]), skipping)
+        return _footing(action, read)
     if action.kind == "extrametrical":
         count, in_feet, edge, only = parts
         of = read.syllable_class(only) if only else None
@@ -41,19 +47,57 @@ def metrical_step(action: Value, read: Sequences) -> Step:
             _count(count, "the number made extrametrical", 0), edge.choice(EDGES), bool(in_feet), of
         )
     if action.kind in ("lengthen", "shorten"):
-        contexts = tuple(read.sequence(context, context=True) for context in parts[1:])
-        return ChangeWeight(action.kind == "lengthen", read.syllable_class(parts[0]), contexts)
+        return ChangeWeight(
+            action.kind == "lengthen", read.syllable_class(parts[0]), _contexts(parts[1], read)
+        )
     if action.kind == "remove":
-        return RemoveSecondaries(tuple(read.sequence(context, context=True) for context in parts))
-    first = parts[0].parts
-    lone_class = (
-        len(parts) == 1 and parts[0].kind == "target" and not any(first[1:]) and read.is_class(first[0])
+        of = read.syllable_class(parts[0]) if parts[0] else ANY
+        return RemoveSecondaries(of, _contexts(parts[1], read))
+    if action.kind == "unattested":
+        return Unattested()
+    return _stressing(action, read)
+
+
+def _footing(action: Value, read: Sequences) -> Footing:
+    shape, edge, degenerate, *skipping = action.parts
+    *weighted, head = shape.parts
+    moraic = bool(weighted and weighted[0].choice(["moraic"]))
+    footing = Footing(
+        head.choice(_HEADS), edge.choice(EDGES), action.kind == "feet", moraic, bool(degenerate)
     )
-    if action.kind == "secondary" and lone_class:
-        return StressEvery(read.syllable_class(first[0]))
-    return Stress(
-        PRIMARY if action.kind == "primary" else SECONDARY, tuple(_target(part, read) for part in parts)
-    )
+    if not any(skipping):
+        return footing
+    first, last, only = skipping[0].parts
+    fewest = _count(first, "the syllables skipped", 0)
+    most = _count(last, "the most syllables skipped", fewest) if last else fewest
+    skippable = read.syllable_class(only) if only else ANY
+    return replace(footing, skipping=range(fewest, most + 1), skippable=skippable)
+
+
+def _stressing(action: Value, read: Sequences) -> Step:
+    level = PRIMARY if action.kind == "primary" else SECONDARY
+    targets = [part for part in action.parts if part.kind in ("target", "counted")]
+    contexts = next((part for part in action.parts if part.kind == "contexts"), None)
+    first, *rest = targets[0].parts
+    is_one_word = len(targets) == 1 and targets[0].kind == "target" and not any(rest)
+    if level == SECONDARY and is_one_word and read.is_class(first):
+        return StressEvery(read.syllable_class(first), _contexts(contexts, read))
+    if contexts:
+        raise contexts.error(
+            "a context can only follow a class of syllables",
+            "For example: secondary heavy in [_ unstressed]. To test the whole word, use `when`.",
+        )
+    if is_one_word and _is_anywhere(first, read):
+        return StressAnywhere(level)
+    return Stress(level, tuple(_target(target, read) for target in targets))
+
+
+def _is_anywhere(name: Value, read: Sequences) -> bool:
+    return name.is_word("anywhere") and not read.is_class(name)
+
+
+def _contexts(contexts: Value | None, read: Sequences) -> tuple[Sequence, ...]:
+    return tuple(read.sequence(context, context=True) for context in contexts.parts) if contexts else ()
 
 
 def _count(value: Value, what: str, least: int = 1) -> int:
@@ -68,6 +112,8 @@ def _target(target: Value, read: Sequences) -> Counted | Sought:
             return Sought(read.syllable_class(which), edge, edge, None, bool(in_feet))
         return Counted(_count(which, "a position"), edge, bool(in_feet))
     first, second, within = target.parts
+    if _is_anywhere(first, read):
+        raise target.error("`anywhere` stands alone, with no class, window or `else`")
     side: Edge | None = None
     if second or not (within or read.is_class(first)) or first.is_word(*_SIDES):
         side = "left" if first.choice(_SIDES) == "leftmost" else "right"
@@ -82,3 +128,24 @@ def _target(target: Value, read: Sequences) -> Counted | Sought:
             f"a word can have several `{name}` syllables: say which", f"For example: leftmost {name}"
         )
     return Sought(of, side, side)
+
+
+def instruction(step: Value, action: Step | Listed | WinnersOf | Like, read: Sequences) -> Instruction:
+    """The action, with what the step says about when and how it applies."""
+    lengths, matching = None, []
+    for restriction in step.parts[1:]:
+        if restriction.kind == "lengths":
+            own = frozenset(restriction.parts[0].integers("a number of syllables", 1, limits.SYLLABLES))
+            lengths = own if lengths is None else lengths & own
+        else:
+            sequences = tuple(map(read.sequence, restriction.parts))
+            matching.append(Matching(sequences, wanted=restriction.kind == "matching"))
+    manner = _MANNERS.get(step.kind)
+    if manner and isinstance(action, Unattested):
+        raise step.error(f"a word cannot be `{manner}` unattested", "Say which words are, with `when`.")
+    if manner == "repeatedly" and not (isinstance(action, Step) and not action.varies):
+        raise step.error(
+            "only a step that changes the word in just one way can apply `repeatedly`",
+            "For example: repeatedly secondary any in [stressed any _]",
+        )
+    return Instruction(action, step.span, lengths, tuple(matching), manner)

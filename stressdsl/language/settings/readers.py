@@ -10,11 +10,13 @@ import numpy as np
 from stressdsl import limits
 from stressdsl.engine.settings import Start, UniformStart
 from stressdsl.errors import map_all
+from stressdsl.language.resolve.counts import observations
 from stressdsl.language.resolve.grammars import Grammars
-from stressdsl.language.resolve.scopes import Declared, by_constraint, select
+from stressdsl.language.resolve.records import Records
+from stressdsl.language.resolve.scopes import Declared, by_constraint
 from stressdsl.language.resolve.values import Value
 from stressdsl.language.settings.table_readers import TABLE_READERS
-from stressdsl.model import Observation, Schedule
+from stressdsl.model import Schedule
 from stressdsl.model.schedule import OPERATORS
 from stressdsl.model.settings import SETTINGS, Setting
 from stressdsl.model.spelling import number_text
@@ -27,6 +29,7 @@ class SettingContext(Protocol):
     """What a setting's value can mention."""
 
     types: SyllableTypes
+    records: Records
 
     @property
     def con(self) -> Mapping[Declared, str]: ...
@@ -128,40 +131,6 @@ def _arithmetic_text(value: Value) -> str:
     return f"({('^' if value.kind == 'power' else '').join(parts)})"
 
 
-def observations(value: Value, patterns: Mapping[Declared, str]) -> tuple[Observation, ...]:
-    """The counts of languages that the value lists or names. All that they count must be in `patterns`."""
-    value = value.dereference()
-    if value.is_word("none"):
-        return ()
-    if value.kind == "reference":
-        declared = value.scope.find("counts", value.node.text, value.span)
-        if declared is None:
-            raise value.scope.unknown("counts", value)
-        value = declared.body
-    found: list[Observation] = []
-    counted: dict[Declared, str] = {}
-    for key, count in value.entries("{ Initial: 92, Final: 51 }"):
-        members = select("pattern", key)
-        left_out = [f"`{member.name}`" for member in members if member not in patterns]
-        if len(left_out) == len(members):
-            raise key.error(f"`{key.label()}` is counted but is not in `patterns`", "Add it there.")
-        if left_out:
-            raise key.error(
-                f"the count of `{key.label()}` includes {', '.join(left_out[:6])}, which "
-                "`patterns` leaves out",
-                "Add what is missing to `patterns`, or give counts for only the patterns that are there.",
-            )
-        for member in members:
-            if member in counted:
-                raise key.error(f"`{member.name}` is already counted under `{counted[member]}`")
-            counted[member] = key.label()
-        names = tuple(patterns[member] for member in members)
-        found.append(Observation(key.label(), names, count.number("a count", 0, 1e9)))
-    if not any(observation.count for observation in found):
-        raise value.error("these counts have no language in them")
-    return tuple(found)
-
-
 def _read_whole(value: Value, setting: Setting, context: SettingContext) -> int:
     low, high = setting.kind.bounds
     return value.integer(f"`{setting.name}`", int(low), high)
@@ -179,7 +148,7 @@ _READERS: dict[str, Callable[[Value, Setting, SettingContext], Any]] = {
     "rates": _read_rates,
     "starts": _read_starts,
     "schedule": _read_schedule,
-    "counts": lambda value, setting, context: observations(value, context.chosen_patterns),
+    "counts": lambda value, setting, context: observations(value, context.chosen_patterns, context.records),
 }
 
 

@@ -19,6 +19,8 @@ _EXAMPLES = {
     "grammar": "grammar G = { Trochee: 5, Iamb: 1 }",
     "always": "always Clash >> Lapse",
     "counts": "counts Survey = { Initial: 92, Final: 51 }",
+    "language": 'language Swahili { pattern = Penultimate; family = "Niger-Congo" }',
+    "source": 'source Hayes1995 { authors = "Bruce Hayes"; year = 1995; title = "Metrical stress theory" }',
     "table": 'table Lexicon { file = "words.csv" }',
     "tableau": 'tableau "/pat/" { pat: {NoCoda: 1}, pa: {Max: 1} }',
     "tableaux": 'tableaux "hiatus.txt"',

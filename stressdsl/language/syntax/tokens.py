@@ -30,6 +30,8 @@ _TERMINALS = ("SPACE", "COMMENT", "NGRAM", "NAME", "QUOTED", "NUMBER", "_DOMINAT
 _TOKEN = re.compile("|".join(f"(?P<{name}>{terminal(name)})" for name in _TERMINALS) + r"|(?P<MARK>\.\.|.)")
 _CONTINUES_AFTER = {",", "=", "+", ">>", "≫", "<", ">"}
 _CONTINUES_BEFORE = {"+", ">>", "≫", "{", "unless", "or", "except"}
+# Before one of these, a word such as `source` is the user's own name, and begins no statement.
+_FOLLOWS_A_NAME = {*"=:,;}])(+-*/^<>|&#\n", "..", ">>", "≫", "as", "and", "at", "except", "when"}
 
 
 class Token(str):
@@ -74,7 +76,7 @@ class Statement:
     def ends_before(self, gap: str, token: Token, following: str) -> bool:
         """Whether it ends at a gap, which is `;` or a line break, given the two tokens after the gap."""
         # A keyword at the margin always begins anew, so that one missing bracket does not swallow the file.
-        if token.at_margin and token in STATEMENT_KEYWORDS and following not in ("=", ":", ",", "}", "\n"):
+        if token.at_margin and token in STATEMENT_KEYWORDS and following not in _FOLLOWS_A_NAME:
             return True
         return not (self.brackets or self._continues(gap, token))
 

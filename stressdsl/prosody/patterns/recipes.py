@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from typing import Literal
@@ -14,13 +14,18 @@ import numpy as np
 from stressdsl.errors import Span, StressError
 from stressdsl.lattice.paths import forms_of, optimal_arcs
 from stressdsl.prosody.notation import MORA_MARKS, read_parse, split_form
-from stressdsl.prosody.patterns.steps import Draft, Sought, Step, Stress, flipped
+from stressdsl.prosody.patterns.restrictions import Matching
+from stressdsl.prosody.patterns.steps import Draft, Sought, Step, Stress, Unattested, flipped
 from stressdsl.prosody.spaces import Space
 from stressdsl.prosody.word import Word
 
 Forms = Mapping[str, float]  # a word's overt forms with their probabilities, likeliest first
-Outcomes = list[tuple[Draft | str, float]]
+Outcome = Draft | str | None  # None where the language lacks the word
+Outcomes = list[tuple[Outcome, float]]
+Change = Literal["flip", "mirror", "complete"]
+LACKING: Outcomes = [(None, 1.0)]
 TIES_SHOWN = 6
+MOST_VARIANTS = 5000  # of one word
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +35,7 @@ class Listed:
     forms: Mapping[str, Forms]
     spans: Mapping[str, Span] = field(default_factory=dict)
     counts: Mapping[str, float] | None = None  # how often each word was observed, if that is given with them
+    lacked: frozenset[str] = frozenset()  # the words that are listed as having no form
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +61,10 @@ class WinnersOf:
 
 @dataclass(frozen=True)
 class Like:
-    """The step that follows another pattern, perhaps with its feet flipped or the word reversed."""
+    """The step that follows another pattern, perhaps flipped, reversed or completed."""
 
     recipe: Recipe
-    change: Literal["flip", "mirror"] | None = None
+    change: Change | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,15 @@ class Instruction:
     action: Step | Listed | WinnersOf | Like
     span: Span
     lengths: frozenset[int] | None = None
+    matching: tuple[Matching, ...] = ()
+    manner: Literal["optionally", "repeatedly"] | None = None
+
+    @property
+    def always_applies(self) -> bool:
+        return self.lengths is None and not self.matching and self.manner != "optionally"
+
+    def fits(self, draft: Draft) -> bool:
+        return all(one.holds(draft) for one in self.matching)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,16 +98,38 @@ class Recipe:
     @cached_property
     def steps(self) -> Hashable | None:
         """If it has only steps, then with its space they decide its forms."""
-        steps = tuple((one.action, one.lengths) for one in self.instructions)
-        return steps if steps and all(isinstance(action, Step) for action, _ in steps) else None
+        steps = tuple((one.action, one.lengths, one.matching, one.manner) for one in self.instructions)
+        return steps if steps and all(isinstance(action, Step) for action, *_ in steps) else None
+
+    @cached_property
+    def completed(self) -> Recipe:
+        """Without its `unattested` steps, so that the others also stress the words that it lacks."""
+        kept = []
+        for one in self.instructions:
+            if isinstance(one.action, Like):
+                kept.append(replace(one, action=replace(one.action, recipe=one.action.recipe.completed)))
+            elif not isinstance(one.action, Unattested):
+                kept.append(one)
+        return (
+            self if tuple(kept) == self.instructions else Recipe(self.name, (*kept,), self.space, self.span)
+        )
+
+    @cached_property
+    def _varies_freely(self) -> bool:
+        """Whether its steps give variants. These are equally likely, however many ways lead to each."""
+        return any(
+            one.manner == "optionally"
+            or (isinstance(one.action, Step) and one.action.varies)
+            or (isinstance(one.action, Like) and one.action.recipe._varies_freely)
+            for one in self.instructions
+        )
 
     def derivation(self, word: Word) -> Iterator[tuple[Instruction, Outcomes]]:
         """Each instruction that applies to the word, and what the word then looks like."""
         outcomes: Outcomes = []
-        length = word.length or len(word.name)
         for instruction in self.instructions:
-            if instruction.lengths is None or length in instruction.lengths:
-                outcomes = self._follow(instruction, word, outcomes)
+            if (after := self._follow(instruction, word, outcomes)) is not None:
+                outcomes = after
                 yield instruction, outcomes
 
     def outcomes(self, word: Word) -> Outcomes:
@@ -102,12 +139,17 @@ class Recipe:
             self._results[word] = stages[-1] if stages else []
         return self._results[word]
 
+    def lacks(self, word: Word) -> bool:
+        """Whether it says that the language has no such word."""
+        return self.outcomes(word) == LACKING
+
     def forms(self, word: Word, *, as_heard: bool = True) -> Forms:
-        """Empty if the recipe says nothing of the word."""
+        """Empty if the language lacks the word, or if the recipe says nothing of it."""
         shares: dict[str, float] = defaultdict(float)
         for outcome, share in self.outcomes(word):
-            form = self._form(outcome)
-            shares[self.space.heard(word, form) if as_heard else form] += share
+            if outcome is not None:
+                form = self._form(outcome)
+                shares[self.space.heard(word, form) if as_heard else form] += share
         return dict(sorted(shares.items(), key=lambda entry: -entry[1]))
 
     @property
@@ -115,9 +157,9 @@ class Recipe:
         """By word, those that its last listing with counts gives, or that of a pattern it starts from."""
         for instruction in reversed(self.instructions):
             action = instruction.action
-            if isinstance(action, Listed) and action.counts is not None and instruction.lengths is None:
+            if isinstance(action, Listed) and action.counts is not None and instruction.always_applies:
                 return action.counts
-            if isinstance(action, Like) and action.change != "mirror" and instruction.lengths is None:
+            if isinstance(action, Like) and action.change != "mirror" and instruction.always_applies:
                 return action.recipe.counts
         return None
 
@@ -134,30 +176,85 @@ class Recipe:
         )
         return form if self.space.with_syllables().gen.one_primary else form.replace("2", "1")
 
-    def _follow(self, instruction: Instruction, word: Word, outcomes: Outcomes) -> Outcomes:
+    def _follow(self, instruction: Instruction, word: Word, outcomes: Outcomes) -> Outcomes | None:
+        """What the word looks like after the instruction, or None if that does not apply to it."""
+        if instruction.lengths is not None and (word.length or len(word.name)) not in instruction.lengths:
+            return None
+        if not (instruction.matching or instruction.manner or isinstance(instruction.action, Step)):
+            found = self._replacement(instruction, word)
+            return found if found or isinstance(instruction.action, Like) else outcomes
+        after: Outcomes = []
+        applied = False
+        for outcome, share in outcomes or [("0" * word.length, 1.0)]:
+            if outcome is None or not instruction.fits(draft := self._draft(word, outcome)):
+                after.append((outcome, share))
+                continue
+            applied = True
+            results = self._results_of(instruction, word, draft) or LACKING
+            if instruction.manner == "optionally":
+                results = _distinct([(self._draft(word, outcome), 1.0), *results])
+            total = sum(weight for _, weight in results)
+            after += [(result, share * weight / total) for result, weight in results]
+            if len(after) > MOST_VARIANTS:
+                raise StressError(
+                    f"in `{self.name}` this step gives the word {word} more than {MOST_VARIANTS:,} variants",
+                    instruction.span,
+                    "Use shorter words.",
+                )
+        if not applied:
+            return None
+        after = _merged(_attested(after))
+        if len(after) > 1 and self._varies_freely and len({share for _, share in outcomes}) <= 1:
+            return [(outcome, 1 / len(after)) for outcome, _ in after]
+        return after
+
+    def _results_of(self, instruction: Instruction, word: Word, draft: Draft) -> Outcomes:
+        """With weights that need not add up to 1."""
+        action = instruction.action
+        if not isinstance(action, Step):
+            return self._replacement(instruction, word) or [(draft, 1.0)]
+        if instruction.manner == "repeatedly":
+            return [(self._settled(action, instruction, word, draft), 1.0)]
+        results: Outcomes = [(result, 1.0) for result in islice(action.results(draft), MOST_VARIANTS + 1)]
+        return results if len(results) > MOST_VARIANTS else _distinct(results)
+
+    def _settled(self, step: Step, instruction: Instruction, word: Word, draft: Draft) -> Draft:
+        """Applies the step for as long as it fits the word and changes it."""
+        states = [draft.state]
+        while instruction.fits(draft):
+            (draft,) = step.results(draft)
+            if draft.state == states[-1]:
+                break
+            if draft.state in states:
+                raise StressError(
+                    f"in `{self.name}` this step never finishes with the word {word}: it undoes its own work",
+                    instruction.span,
+                    "Leave out `repeatedly`, or say when to stop with `unless`.",
+                )
+            states.append(draft.state)
+        return draft
+
+    def _replacement(self, instruction: Instruction, word: Word) -> Outcomes:
+        """The outcomes of an instruction that starts afresh. Empty if it says nothing of the word."""
         action = instruction.action
         if isinstance(action, Listed):
             name = word.name if word.name in action.forms else word.shape  # a shape covers its tagged words
-            return list(action.forms[name].items()) if name in action.forms else outcomes
+            return LACKING if name in action.lacked else list(action.forms.get(name, {}).items())
         if isinstance(action, WinnersOf):
             return [(self._sole_winner(action, word, instruction.span), 1.0)]
-        if isinstance(action, Like):
-            if action.change == "mirror":
-                mirrored = action.recipe.forms(word.backwards(), as_heard=False)
-                return [("".join(split_form(form)[::-1]), share) for form, share in mirrored.items()]
-            if action.change == "flip":
-                unflipped = action.recipe.forms(word, as_heard=False)
-                return [(flipped(form), share) for form, share in unflipped.items()]
-            return action.recipe.outcomes(word)
-        drafts = self._drafts(word, outcomes)
-        for draft, _ in drafts:
-            action.apply(draft)
-        return list(drafts)
+        assert isinstance(action, Like)
+        seen = word.backwards() if action.change == "mirror" else word
+        if action.change not in ("mirror", "flip") or action.recipe.lacks(seen):
+            return action.recipe.outcomes(seen)
+        forms = action.recipe.forms(seen, as_heard=False).items()
+        if action.change == "mirror":
+            return [("".join(split_form(form)[::-1]), share) for form, share in forms]
+        return [(flipped(form), share) for form, share in forms]
 
     def _drafts(self, word: Word, outcomes: Outcomes) -> list[tuple[Draft, float]]:
-        """Fresh copies of the outcomes so far, for the next step to work on."""
+        """Fresh copies of the outcomes so far."""
         so_far = outcomes or [("0" * word.length, 1.0)]
-        return [(self._draft(word, outcome), share) for outcome, share in so_far]
+        return [(self._draft(word, outcome), share) for outcome, share in so_far if outcome is not None]
 
     def _draft(self, word: Word, outcome: Draft | str) -> Draft:
         if isinstance(outcome, Draft):
@@ -200,9 +297,40 @@ class Recipe:
                 place = places[id(instruction)]
                 if place in idle or unused:
                     drafts = self._drafts(word, before)
-                    if drafts != outcomes:
+                    if drafts != outcomes and before != LACKING:
                         idle.discard(place)
                     if isinstance(instruction.action, Stress):
                         unused -= {(place, instruction.action.choice(draft)[0]) for draft, _ in drafts}
                 before = outcomes
         return idle, {place for place, _ in unused}
+
+
+def _state_of(outcome: Outcome) -> Hashable:
+    return outcome.state if isinstance(outcome, Draft) else outcome
+
+
+def _distinct(outcomes: Outcomes) -> Outcomes:
+    """Each outcome once, however many ways lead to it."""
+    if len(outcomes) == 1:
+        return outcomes
+    return list({_state_of(outcome): (outcome, weight) for outcome, weight in outcomes}.values())
+
+
+def _attested(outcomes: Outcomes) -> Outcomes:
+    """Where only some variants are unattested, the others share their probability."""
+    kept: Outcomes = [(outcome, share) for outcome, share in outcomes if outcome is not None]
+    if len(kept) == len(outcomes):
+        return outcomes
+    total = sum(share for _, share in kept)
+    return [(outcome, share / total) for outcome, share in kept] or LACKING
+
+
+def _merged(outcomes: Outcomes) -> Outcomes:
+    """Each outcome once, with the sum of its shares."""
+    if len(outcomes) == 1:
+        return outcomes
+    merged: dict[Hashable, tuple[Outcome, float]] = {}
+    for outcome, share in outcomes:
+        _, so_far = merged.get(state := _state_of(outcome), (None, 0.0))
+        merged[state] = outcome, so_far + share
+    return list(merged.values())

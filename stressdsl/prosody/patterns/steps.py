@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,11 +12,11 @@ from stressdsl.prosody.constraints.sequences import Sequence, Slot
 from stressdsl.prosody.constraints.terms import Edge
 from stressdsl.prosody.notation import parse_text
 from stressdsl.prosody.syllables import (
+    ANY,
     HEAVY,
     PRIMARY,
     SECONDARY,
     UNSTRESSED,
-    Named,
     Role,
     Syllable,
     SyllableClass,
@@ -38,6 +39,11 @@ class Draft:
     def copy(self) -> Draft:
         return Draft(self.bases, list(self.stress), list(self.feet), dict(self.hidden), dict(self.moras))
 
+    @property
+    def state(self) -> Hashable:
+        """The same for drafts that are alike, in whatever order their feet were built."""
+        return tuple(self.stress), frozenset(self.feet), *self.hidden.values(), frozenset(self.moras.items())
+
     def visible(self, edge: Edge) -> list[int]:
         """The syllables that steps can see, from that edge inwards."""
         places = list(range(self.hidden["left"], len(self.stress) - self.hidden["right"]))
@@ -58,6 +64,15 @@ class Draft:
     def syllables(self) -> list[Syllable]:
         return list(map(self.syllable, range(len(self.stress))))
 
+    def places_of(self, of: SyllableClass, contexts: Iterable[Sequence] = ()) -> list[int]:
+        """The syllables of a class, visible or not: all of them, or those in one of the contexts."""
+        syllables = self.syllables()
+        places = [place for place, syllable in enumerate(syllables) if of.matches(syllable)]
+        if not (places and contexts):
+            return places
+        target = Sequence((Slot(of),))
+        return sorted({place for context in contexts for place, _ in stretches(target, syllables, context)})
+
     def make_primary(self, place: int) -> None:
         self.stress = [SECONDARY if level == PRIMARY else level for level in self.stress]
         self.stress[place] = PRIMARY
@@ -71,6 +86,28 @@ class Draft:
         left, right = self.hidden["left"], len(parts) - self.hidden["right"]
         start, middle, end = "".join(parts[:left]), "".join(parts[left:right]), "".join(parts[right:])
         return (start and f"<{start}>") + middle + (end and f"<{end}>")
+
+
+class Step(ABC):
+    """Something that a pattern does to a word."""
+
+    @property
+    def varies(self) -> bool:
+        """Whether it can have several results."""
+        return False
+
+    @abstractmethod
+    def results(self, draft: Draft) -> Iterator[Draft]:
+        """Each way that the word may look afterwards. The draft that is passed in may be altered."""
+
+
+class _Determinate(Step):
+    def results(self, draft: Draft) -> Iterator[Draft]:
+        self.apply(draft)
+        yield draft
+
+    @abstractmethod
+    def apply(self, draft: Draft) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -105,7 +142,7 @@ class Sought:
 
 
 @dataclass(frozen=True)
-class Stress:
+class Stress(_Determinate):
     """Stresses the first of the targets that the word has."""
 
     level: int
@@ -125,18 +162,36 @@ class Stress:
 
 
 @dataclass(frozen=True)
-class StressEvery:
-    """Gives secondary stress to every syllable of a class."""
+class StressEvery(_Determinate):
+    """Gives secondary stress to the syllables of a class: all of them, or all at once those in a context."""
 
     of: SyllableClass
+    contexts: tuple[Sequence, ...] = ()
 
     def apply(self, draft: Draft) -> None:
-        for place in [place for place in draft.visible("left") if self.of.matches(draft.syllable(place))]:
+        for place in set(draft.places_of(self.of, self.contexts)).intersection(draft.visible("left")):
             draft.make_stressed(place)
 
 
 @dataclass(frozen=True)
-class Footing:
+class StressAnywhere(Step):
+    """Stresses any one syllable, so that the word has a result for each."""
+
+    level: int
+
+    @property
+    def varies(self) -> bool:
+        return True
+
+    def results(self, draft: Draft) -> Iterator[Draft]:
+        for place in draft.visible("left"):
+            variant = draft.copy()
+            (variant.make_primary if self.level == PRIMARY else variant.make_stressed)(place)
+            yield variant
+
+
+@dataclass(frozen=True)
+class Footing(Step):
     """Builds a foot at an edge, or feet iteratively from it."""
 
     head: Literal["trochee", "iamb"]
@@ -144,28 +199,46 @@ class Footing:
     iterative: bool
     moraic: bool = False
     degenerate: bool = False
-    skipping: int = 0
+    skipping: range = range(1)  # how many syllables may be left after each foot
+    skippable: SyllableClass = ANY
 
-    def apply(self, draft: Draft) -> None:
-        for run in _unfooted_runs(draft, self.edge):
-            if not self.iterative and run[0] != draft.visible(self.edge)[0]:
-                return
-            self._parse(draft, run)
+    @property
+    def varies(self) -> bool:
+        return len(self.skipping) > 1
 
-    def _parse(self, draft: Draft, run: list[int]) -> None:
-        at = 0
-        while at < len(run):
-            foot = self._foot(draft, run[at : at + 2])
-            at += len(foot) or 1
-            if not foot:
-                continue
-            draft.feet.append(range(foot[0], foot[-1] + 1))
-            draft.make_stressed(foot[0] if self.head == "trochee" else foot[-1])
-            if not self.iterative:
+    def results(self, draft: Draft) -> Iterator[Draft]:
+        runs = list(_unfooted_runs(draft, self.edge))
+        if not self.iterative:
+            runs = [run for run in runs[:1] if run[0] == draft.visible(self.edge)[0]]
+        return self._parse(draft, runs)
+
+    def _parse(self, draft: Draft, runs: list[list[int]]) -> Iterator[Draft]:
+        """Builds the first foot that these runs of syllables have room for, and then the rest."""
+        for number, run in enumerate(runs):
+            for at in range(len(run)):
+                if not (foot := self._foot(draft, run[at : at + 2])):
+                    continue
+                draft.feet.append(range(foot[0], foot[-1] + 1))
+                draft.make_stressed(foot[0] if self.head == "trochee" else foot[-1])
+                if not self.iterative:
+                    yield draft
+                    return
+                rest = run[at + len(foot) :]
+                skips = self._skips(draft, rest)
+                for skipped in skips:
+                    variant = draft if skipped == skips[-1] else draft.copy()
+                    yield from self._parse(variant, [rest[skipped:], *runs[number + 1 :]])
                 return
-            for _ in range(self.skipping):
-                if at < len(run) and not (self.moraic and HEAVY.matches(draft.syllable(run[at]))):
-                    at += 1
+        yield draft
+
+    def _skips(self, draft: Draft, rest: list[int]) -> range:
+        """How many of the syllables after a foot may be left out of the next one."""
+        most = 0
+        for syllable in map(draft.syllable, rest[: self.skipping[-1]]):
+            if not self.skippable.matches(syllable) or (self.moraic and syllable.is_heavy):
+                break
+            most += 1
+        return range(min(self.skipping[0], most), most + 1)
 
     def _foot(self, draft: Draft, ahead: list[int]) -> list[int]:
         """The foot that begins with the next syllable in the direction of parsing; empty if none can."""
@@ -192,7 +265,7 @@ def _unfooted_runs(draft: Draft, edge: Edge) -> Iterator[list[int]]:
 
 
 @dataclass(frozen=True)
-class Extrametrical:
+class Extrametrical(_Determinate):
     """Hides syllables or feet at an edge from later steps, unless that would hide the whole word."""
 
     count: int
@@ -211,16 +284,15 @@ class Extrametrical:
 
 
 @dataclass(frozen=True)
-class RemoveSecondaries:
+class RemoveSecondaries(_Determinate):
     """Removes secondary stresses with their feet: all of them, or all at once those in a context."""
 
+    of: SyllableClass = ANY
     contexts: tuple[Sequence, ...] = ()
 
     def apply(self, draft: Draft) -> None:
-        syllables = draft.syllables()
-        secondary = Sequence((Slot(Named("secondary")),))
-        for context in self.contexts or (None,):
-            for place, _ in stretches(secondary, syllables, context):
+        for place in draft.places_of(self.of, self.contexts) if SECONDARY in draft.stress else ():
+            if draft.stress[place] == SECONDARY:
                 draft.stress[place] = UNSTRESSED
                 draft.feet = [
                     foot for foot in draft.feet if place not in foot or any(draft.stress[p] for p in foot)
@@ -228,7 +300,7 @@ class RemoveSecondaries:
 
 
 @dataclass(frozen=True)
-class ChangeWeight:
+class ChangeWeight(_Determinate):
     """Makes the syllables of a class heavy or light: all of them, or all at once those in a context."""
 
     heavy: bool
@@ -236,16 +308,19 @@ class ChangeWeight:
     contexts: tuple[Sequence, ...] = ()
 
     def apply(self, draft: Draft) -> None:
-        syllables, visible = draft.syllables(), draft.visible("left")
-        for context in self.contexts or (None,):
-            for place, _ in stretches(Sequence((Slot(self.of),)), syllables, context):
-                if place in visible and ("heavy" in draft.bases[place].features) != self.heavy:
-                    draft.moras[place] = weight_change(draft.bases[place].features)
-                elif place in visible:
-                    draft.moras.pop(place, None)
+        for place in set(draft.places_of(self.of, self.contexts)).intersection(draft.visible("left")):
+            if ("heavy" in draft.bases[place].features) != self.heavy:
+                draft.moras[place] = weight_change(draft.bases[place].features)
+            else:
+                draft.moras.pop(place, None)
 
 
-Step = Stress | StressEvery | Footing | Extrametrical | RemoveSecondaries | ChangeWeight
+@dataclass(frozen=True)
+class Unattested(Step):
+    """Leaves the word with no form, because the language is not known to have such a word."""
+
+    def results(self, draft: Draft) -> Iterator[Draft]:
+        return iter(())
 
 
 def flipped(form: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from stressdsl.editor import glossary
 from stressdsl.editor.hover import meanings
 from stressdsl.errors import StressError, suggest
-from stressdsl.model.settings import SETTINGS
+from stressdsl.model.records import EVERY_SETTING as SETTINGS
 from stressdsl.repl.command_table import COMMANDS, FIRST_STEPS, SYNONYMS
 from stressdsl.repl.commands.session import show_code
 from stressdsl.repl.entries import unquoted
@@ -67,6 +67,8 @@ def help(session: Session, typed: str) -> None:
         session.say(
             "`help pattern` explains one. A word is L and H; a form is 1 primary, 2 secondary, 0 none."
         )
+        session.say("The statement `language` has these settings:")
+        _list(session, {name: setting.help for name, setting in SETTINGS[topic].items()})
     elif topic in COMMANDS:
         command = COMMANDS[topic]
         session.say(f"{topic} {command.usage}".strip(), "strong")

@@ -64,9 +64,8 @@ def derivation_view(derivation: Derivation, notation: Notation = str) -> Iterato
     before = None
     for stage in derivation.stages:
         step = "  " * stage.depth + shorten(stage.step, 60, placeholder=" …")
-        cells.append(
-            [step, forms_text(stage.outcomes, notation), "no change" if stage.outcomes == before else ""]
-        )
+        parses = forms_text(stage.outcomes, notation) or "(no form)"
+        cells.append([step, parses, "no change" if stage.outcomes == before else ""])
         before = stage.outcomes
     cells.append(["heard as", forms_text(derivation.forms, notation) or "(no form)", ""])
     yield Columns(cells[0], cells[1:], 3)
