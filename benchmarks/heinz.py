@@ -5,13 +5,13 @@
 FOLDER has two tab-separated files, in which lines that begin with # are comments.
 
 - patterns.tsv has the columns id, name, weights (how many degrees), final_states and arcs. An arc is
-  `from,to,weight,stress`. The start state is 0, weight 0 is the lightest, and stress is 1 primary, 2 secondary
-  and 0 none.
+  `from,to,weight,stress`. The start state is 0, weight 0 is the lightest, and stress is 1 primary,
+  2 secondary and 0 none.
 - languages.tsv has the columns language, ethnologue and pattern, which is an id.
 
-A rule agrees with its acceptor if they give every word just the same forms, or both give it none. A rule is paired
-with an acceptor through the languages that have it, so this checks the records too. The exit status is 1 if
-anything differs that is not in KNOWN_DIFFERENCES.
+A rule agrees with its acceptor if they give every word just the same forms, or both give it none. A rule is
+paired with an acceptor through the languages that have it, so this checks the records too. The exit status
+is 1 if anything differs that is not in KNOWN_DIFFERENCES.
 """
 
 from __future__ import annotations
@@ -54,7 +54,9 @@ class Acceptor:
         """A syllable that is heavier than any that it knows counts as its heaviest."""
         paths = {("0", "")}
         for weight in (min(LETTERS.index(letter), self.degrees - 1) for letter in word):
-            paths = {(end, form + stress) for state, form in paths for end, stress in self._arcs[state, weight]}
+            paths = {
+                (end, form + stress) for state, form in paths for end, stress in self._arcs[state, weight]
+            }
         return {form for state, form in paths if state in self._finals}
 
 
@@ -90,14 +92,16 @@ def ids_of_patterns(model: Model, languages: list[dict[str, str]]) -> dict[str, 
 
 
 def plain_name(language: str) -> str:
-    """Without what the library adds to tell namesakes apart, or mends where the database's text is garbled."""
+    """Without what the library adds to tell namesakes apart, or mends in a garbled name."""
     return language.removesuffix(" (nouns)").removesuffix(" (verbs)").partition("|")[0]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--words", type=int, default=3000, help="try a length in full if it has this many or fewer")
+    parser.add_argument(
+        "--words", type=int, default=3000, help="try a length in full if it has this many or fewer"
+    )
     parser.add_argument("--long", type=int, default=200, help=f"random words of up to {LONGEST} syllables")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
@@ -112,12 +116,15 @@ def main() -> None:
         for word in words:
             ours, theirs = recipe.forms(Word.of_letters(word, model.space.types)), acceptor.forms(word)
             if ours.keys() != theirs or len(set(ours.values())) > 1:
-                differences.append(f"{word} is {' ~ '.join(ours) or 'none'}, not {' ~ '.join(sorted(theirs)) or 'none'}")
+                differences.append(
+                    f"{word} is {' ~ '.join(ours) or 'none'}, not {' ~ '.join(sorted(theirs)) or 'none'}"
+                )
                 faults += not (name in KNOWN_DIFFERENCES and ours and ours.keys() <= theirs)
         tried += len(words)
         agreeing += not differences
         if differences:
-            print(f"{name} differs on {len(differences):,} of {len(words):,} words: {'; '.join(differences[:3])}.")
+            examples = "; ".join(differences[:3])
+            print(f"{name} differs on {len(differences):,} of {len(words):,} words: {examples}.")
     print(f"{agreeing} of {len(acceptors)} patterns agree on every word. In all, {tried:,} words were tried.")
     print(f"The records of all {len(model.languages)} languages agree in name, code and pattern.")
     sys.exit(1 if faults else 0)

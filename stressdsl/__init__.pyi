@@ -6,6 +6,7 @@ from stressdsl.analysis.explanations.marks import Marking as Marking
 from stressdsl.analysis.fitting.results import Fit as Fit
 from stressdsl.analysis.fitting.results import Fits as Fits
 from stressdsl.analysis.identification import Identification as Identification
+from stressdsl.analysis.language_search import FoundLanguages as FoundLanguages
 from stressdsl.analysis.ranking import PatternRanking as PatternRanking
 from stressdsl.analysis.ranking import Rankings as Rankings
 from stressdsl.analysis.representability import Representabilities as Representabilities
@@ -18,6 +19,7 @@ from stressdsl.analysis.statistics import Resampling as Resampling
 from stressdsl.analysis.tableau import WordTableau as WordTableau
 from stressdsl.analysis.typology import RankingCounts as RankingCounts
 from stressdsl.analysis.typology.languages import Typology as Typology
+from stressdsl.api.analyses import find_languages as find_languages
 from stressdsl.api.analyses import identify as identify
 from stressdsl.api.analyses import rank as rank
 from stressdsl.api.analyses import rankings_for as rankings_for
@@ -46,6 +48,8 @@ from stressdsl.estimates import Estimate as Estimate
 from stressdsl.language.review import Warnings as Warnings
 from stressdsl.model import Model as Model
 from stressdsl.model import Study as Study
+from stressdsl.model.catalogue import Citation as Citation
+from stressdsl.model.catalogue import Language as Language
 from stressdsl.prosody.tableaux import Tableaux as Tableaux
 from stressdsl.simulation.results import Results as Results
 from stressdsl.simulation.results import Run as Run

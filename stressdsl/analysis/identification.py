@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
+from statistics import fmean
 
 from stressdsl.analysis.solver.search import likeliest
 from stressdsl.errors import StressError
 from stressdsl.model import Model, Pattern
-from stressdsl.model.catalogue import Catalogue, KnownPattern
+from stressdsl.model.catalogue import Catalogue, KnownPattern, Language, main_stress
 from stressdsl.prosody.notation import stresses_of
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.syllables import BASIC_TYPES
@@ -37,6 +38,8 @@ class Match:
     library: str  # the file to `use`
     mismatches: int
     failures: tuple[Failure, ...]
+    languages: tuple[str, ...]  # the real ones that have it
+    main_stress_only: bool  # their secondary stress was not reported, so it was not compared
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,11 @@ class Identification(Result):
 
     def tables(self) -> Tables:
         return {
-            "matches": lambda: (attributes(one, "pattern", "library", "mismatches") for one in self.matches),
+            "matches": lambda: (
+                attributes(one, "pattern", "library", "mismatches", "main_stress_only")
+                | {"languages": "; ".join(one.languages)}
+                for one in self.matches
+            ),
             "failures": lambda: (
                 {"pattern": match.pattern, "word": one.word}
                 | {"observed": " ~ ".join(one.observed), "predicted": " ~ ".join(one.predicted)}
@@ -74,7 +81,8 @@ def identify(
 ) -> Identification:
     """The `top` library patterns nearest to this one, and any more that tie with the first.
 
-    A word is a mismatch if a pattern gives none of its commonest forms.
+    A word is a mismatch if a pattern gives none of its commonest forms. Languages whose secondary stress was
+    not reported are compared on main stress alone.
     """
     space = model.space.with_syllables("to compare with the library's patterns")
     if top < 1:
@@ -84,27 +92,82 @@ def identify(
             f"there are {len(model.patterns):,} patterns, and one is needed", hint="Name it with --pattern."
         )
     given = model.patterns[0] if pattern is None else model.pattern(pattern)
-    found = [(tuple(_failures(given, one, space)), one) for one in catalogue]
-    found.sort(key=lambda entry: len(entry[0]))
+    found = [(tuple(_failures(given, one, space)), one) for known in catalogue for one in _entries(known)]
+    # Of those that are equally near, the ones with real languages come first, and the commonest of those.
+    found.sort(key=lambda entry: (len(entry[0]), entry[1].main_stress_only, -len(entry[1].languages)))
     best = [one for failures, one in found if len(failures) == len(found[0][0])]
+    tied = len({one.known for one in best})
     has_secondaries = any("2" in form for forms in given.forms.values() for form in forms)
     return Identification(
-        tuple(
-            Match(one.name, one.library, len(failures), failures)
-            for failures, one in found[: max(top, len(best))]
-        ),
-        len(best),
+        tuple(one.match(failures) for failures, one in _without_repeats(found)[: max(top, tied)]),
+        tied,
         _question(best, space),
-        len(given.forms),
+        sum(map(bool, given.forms.values())),
         space.gen.one_primary and space.gen.secondaries_heard and not has_secondaries,
     )
 
 
-def _failures(given: Pattern, known: KnownPattern, space: StressSpace) -> Iterator[Failure]:
+@dataclass(frozen=True)
+class _Entry:
+    """A library pattern, with those of its languages that are compared in the same way."""
+
+    known: KnownPattern
+    languages: tuple[Language, ...]
+    main_stress_only: bool
+
+    def forms(self, word: Word, space: StressSpace) -> tuple[str, ...]:
+        """Its rule is what is compared, so a word that its languages happen to lack is no mismatch."""
+        forms = self.known.forms(word, space, complete=True)
+        return tuple(dict.fromkeys(map(main_stress, forms) if self.main_stress_only else forms))
+
+    def fits(self, observed: str, own: Sequence[str], space: StressSpace) -> bool:
+        """Whether an observed form is one of its own."""
+        if not self.main_stress_only:
+            return observed in own
+        if space.gen.one_primary:
+            return main_stress(observed) in own
+        # With one level of stress, all that can be asked is that the main-stressed syllable be stressed.
+        return any(
+            all(observed[place] == "1" for place, mark in enumerate(form) if mark == "1") for form in own
+        )
+
+    def match(self, failures: tuple[Failure, ...]) -> Match:
+        names = tuple(language.name for language in self.languages)
+        return Match(
+            self.known.name, self.known.library, len(failures), failures, names, self.main_stress_only
+        )
+
+
+def _entries(known: KnownPattern) -> Iterator[_Entry]:
+    unreported = tuple(language for language in known.languages if language.main_stress_only)
+    reported = tuple(language for language in known.languages if not language.main_stress_only)
+    if reported or not unreported:
+        yield _Entry(known, reported, False)
+    if unreported:
+        yield _Entry(known, unreported, True)
+
+
+_Found = list[tuple[tuple[Failure, ...], _Entry]]
+
+
+def _without_repeats(found: _Found) -> _Found:
+    """A pattern is listed once where ignoring secondary stress brings it no nearer."""
+    merged: dict[tuple[KnownPattern, int], tuple[tuple[Failure, ...], _Entry]] = {}
+    for failures, entry in found:
+        key = entry.known, len(failures)
+        if key in merged:
+            failures, first = merged[key]
+            entry = replace(first, languages=entry.known.languages)
+        merged[key] = failures, entry
+    return list(merged.values())
+
+
+def _failures(given: Pattern, entry: _Entry, space: StressSpace) -> Iterator[Failure]:
     for word, forms in given.forms.items():
-        observed, predicted = likeliest(forms.items()), known.forms(space.word(word), space)
-        if predicted.keys().isdisjoint(map(stresses_of, observed)):
-            yield Failure(word, tuple(observed), tuple(predicted))
+        if forms:
+            observed, predicted = likeliest(forms.items()), entry.forms(space.word(word), space)
+            if not any(entry.fits(stresses_of(form), predicted, space) for form in observed):
+                yield Failure(word, tuple(observed), predicted)
 
 
 def _words() -> Iterator[str]:
@@ -115,20 +178,22 @@ def _words() -> Iterator[str]:
         yield from sorted((w for w in spellings if w.count("H") <= most), key=lambda word: word.count("H"))
 
 
-def _question(best: Sequence[KnownPattern], space: StressSpace) -> Question | None:
+def _question(best: Sequence[_Entry], space: StressSpace) -> Question | None:
     """The first word after which the fewest patterns can be expected to remain."""
-    found, fewest = None, len(best) ** 2
+    found, fewest = None, float(len(best) ** 2)
     for word in (Word.of_letters(letters, BASIC_TYPES) for letters in _words()):
-        if fewest == len(best):
+        if fewest <= len(best):
             break
-        answers: dict[str, list[str]] = {}
-        for one in best:
-            answers.setdefault(" ~ ".join(one.forms(word, space)), []).append(one.name)
-        silent = len(answers.pop("", []))  # no answer rules these out
-        remaining = sum(len(names) * (len(names) + silent) for names in answers.values()) + silent * len(best)
+        own = [(one, one.forms(word, space)) for one in best]
+        left = {
+            answer: [one.known for one, forms in own if one.fits(answer, forms, space)]
+            for answer in dict.fromkeys(form for _, forms in own for form in forms)
+        }
+        silent = sum(not forms for _, forms in own)  # no answer rules these out
+        remaining = silent * len(best) + sum(
+            fmean(len(left[form]) + silent for form in forms) for _, forms in own if forms
+        )
         if remaining < fewest:
-            found, fewest = (
-                Question(word.name, {form: tuple(names) for form, names in answers.items()}),
-                remaining,
-            )
+            answers = {form: tuple(one.name for one in dict.fromkeys(known)) for form, known in left.items()}
+            found, fewest = Question(word.name, answers), remaining
     return found

@@ -1,16 +1,17 @@
-"""The exact analyses: representability, typology, ranking and identification."""
+"""The exact analyses: representability, typology, ranking, identification and the search for a language."""
 
 from __future__ import annotations
 
-from stressdsl.analysis import identification, ranking
+from stressdsl.analysis import identification, language_search, ranking
 from stressdsl.analysis import representability as representing
 from stressdsl.analysis import typology as factorial
 from stressdsl.analysis.identification import MATCHES as MATCHES
 from stressdsl.analysis.identification import Identification
+from stressdsl.analysis.language_search import FoundLanguages
 from stressdsl.analysis.typology import FRAMEWORKS as FRAMEWORKS
 from stressdsl.analysis.typology.languages import Typology
 from stressdsl.analysis.typology.properties import Property
-from stressdsl.api.arguments import takes_model, takes_study
+from stressdsl.api.arguments import checked, takes_model, takes_study
 from stressdsl.language.library import library_patterns
 from stressdsl.language.lookup import Lookup
 from stressdsl.model import Model, Study
@@ -51,6 +52,15 @@ def typology(
 def identify(model: Model, pattern: str | None = None, *, top: int = MATCHES) -> Identification:
     """The `top` library patterns nearest to this one, and any more that tie with the first.
 
-    A word is a mismatch if a pattern gives none of its commonest forms.
+    A word is a mismatch if a pattern gives none of its commonest forms. Each match has its real languages.
     """
     return identification.identify(model, library_patterns(), pattern, top=top)
+
+
+@checked
+def find_languages(name: str = "", *, family: str = "") -> FoundLanguages:
+    """The library's languages with this in their name, or with this code or pattern, and in this family.
+
+    Case, accents and the order of words make no difference. Raises StressError if there is none.
+    """
+    return language_search.find_languages(library_patterns(), name, family)

@@ -31,6 +31,7 @@ COMMANDS = {
     "fit": ("commands.fit", "Find the MaxEnt weights that make the data most likely."),
     "rank": ("commands.rank", "Find an OT ranking for a pattern, and draw its Hasse diagram."),
     "identify": ("commands.identify", "Find the library's patterns that are nearest to some forms."),
+    "languages": ("commands.languages", "Find a real language in the library, with its stress pattern."),
     "stats": ("commands.stats", "Statistics over patterns, counts and samples of languages."),
     "repl": ("repl.start", "Explore a grammar interactively."),
     "new": ("commands.new", "Write a commented starter file."),

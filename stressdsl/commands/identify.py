@@ -21,7 +21,7 @@ from stressdsl.report.views.identification import identification_view
 @set_option
 @json_option
 def command(output: Output, given: Given, pattern: str | None, top: int) -> None:
-    """Find the library's patterns that are nearest to some forms, and the word to elicit next.
+    """Find the patterns and real languages that are nearest to some forms, and the word to elicit next.
 
     FILE is a table of words with their stress, or a .stress file.
     """
@@ -31,4 +31,4 @@ def command(output: Output, given: Given, pattern: str | None, top: int) -> None
     else:
         model = given.model()
     found = identify(model, pattern, top=top)
-    output.present(found, identification_view(found))
+    output.present(found, identification_view(found, top))

@@ -12,7 +12,7 @@ from stressdsl.language.resolve.resolver import Resolver
 from stressdsl.language.resolve.scopes import Declared
 from stressdsl.language.sweeps import parsed_overrides
 from stressdsl.language.syntax.modules import link, read_source
-from stressdsl.language.syntax.parser import parse
+from stressdsl.language.syntax.parser import comment_on, parse
 from stressdsl.model.catalogue import Catalogue, KnownPattern
 
 
@@ -37,7 +37,14 @@ def library_patterns() -> Catalogue:
             resolver.patterns.recipe(declared),
             tuple(surveys[file, declared.name]),
             tuple(resolver.records.of(declared).values()),
+            comment_on(declared.span),
+            _declaration(declared),
         )
         for file, declared, resolver in found
     ]
     return sorted(known, key=lambda one: (bool(one.languages), not one.surveys))
+
+
+def _declaration(pattern: Declared) -> str:
+    start = pattern.span.start
+    return f"pattern {pattern.span.source.text[start : pattern.body.span.end]}"

@@ -61,6 +61,8 @@ class KnownPattern:
     recipe: Recipe
     surveys: tuple[str, ...]  # the `counts` that have a language for it
     languages: tuple[Language, ...]
+    description: str  # the comment above it
+    rule: str  # its declaration
 
     @property
     def sources(self) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from stressdsl.model.catalogue import Citation, Language
 from stressdsl.model.patterns import AnyTeacher, Grammar, Pattern, RandomForms
 from stressdsl.model.plan import Observation, Plan
 from stressdsl.model.schedule import Schedule
+from stressdsl.phrases import some
 from stressdsl.prosody.mishearing import Mishear
 from stressdsl.prosody.phones import Phonotactics
 from stressdsl.prosody.spaces import Space
@@ -129,9 +130,23 @@ class Model:
 
     def counts_of(self, pattern: Pattern) -> tuple[float, ...]:
         """By word, how often it was observed with this pattern."""
-        if pattern.counts is None:
-            return self.frequencies
-        return tuple(pattern.counts.get(word, 0.0) for word in self.words)
+        counts = self.frequencies
+        if pattern.counts is not None:
+            counts = tuple(pattern.counts.get(word, 0.0) for word in self.words)
+        if not pattern.lacks:
+            return counts
+        return tuple(0.0 if word in pattern.lacks else n for word, n in zip(self.words, counts, strict=True))
+
+    def refuse_lacked_words(self) -> None:
+        """Raises StressError if learners would hear a word that one of the patterns has no form for."""
+        heard = [word for word, frequency in zip(self.words, self.frequencies, strict=True) if frequency]
+        for pattern in (*self.patterns, *self.teachers):
+            if isinstance(pattern, Pattern) and (lacked := [word for word in heard if word in pattern.lacks]):
+                raise StressError(
+                    f"every learner hears the same words, but `{pattern.name}` lacks {some(lacked, 4)}",
+                    pattern.span,
+                    f"Choose `complete({pattern.name})`, which stresses those words too, or change `words`.",
+                )
 
     def encoded(self, pattern: Pattern) -> EncodedPattern:
         """The pattern as the engine takes it. Raises StressError if it has a form that gen lacks."""

@@ -164,6 +164,14 @@ COMMANDS = {
         ("identify --pattern Pintupi",),
         "--pattern --top",
     ),
+    "languages": ReplCommand(
+        "shell",
+        "[NAME] [--family FAMILY]",
+        "Find a real language in the library, with its pattern.",
+        ("languages Pintupi", "languages Cairene Arabic", "languages --family Dravidian"),
+        "NAME is all or part of a language's name, its Ethnologue code, or the name of a pattern.",
+        options=("--family",),
+    ),
     "show": ReplCommand(
         "session",
         "[NAME | KEYWORD]",

@@ -16,6 +16,7 @@ from stressdsl.analysis.explanations.difference import Difference
 from stressdsl.analysis.explanations.marks import Marking
 from stressdsl.analysis.fitting.results import Fit, Fits
 from stressdsl.analysis.identification import Identification
+from stressdsl.analysis.language_search import FoundLanguages
 from stressdsl.analysis.ranking import PatternRanking, Rankings
 from stressdsl.analysis.representability import Representabilities
 from stressdsl.analysis.statistics import ChiSquared, Correlates, EdgeStatistics, LengthFit, Resampling
@@ -29,6 +30,7 @@ from stressdsl.report.terminal import show
 from stressdsl.report.views import explanations, statistics
 from stressdsl.report.views.fitting import fits_view
 from stressdsl.report.views.identification import identification_view
+from stressdsl.report.views.languages import languages_view
 from stressdsl.report.views.ranking import rankings_view
 from stressdsl.report.views.replication import replication_view
 from stressdsl.report.views.representability import representability_view
@@ -61,6 +63,7 @@ _VIEWS: dict[type, Callable[[Any], Iterable[Block]]] = {
     Rankings: rankings_view,
     PatternRanking: lambda ranking: rankings_view(Rankings((({}, {"Ranking": ranking}),))),
     Identification: identification_view,
+    FoundLanguages: languages_view,
     Marking: explanations.marks_view,
     Derivation: explanations.derivation_view,
     Difference: explanations.difference_view,

@@ -12,7 +12,7 @@ import numpy as np
 from stressdsl.analysis.statistics.common import (
     PatternForms,
     check_counted,
-    lengths_of_words,
+    known_lengths,
     seed_for,
     weighted_forms,
 )
@@ -72,9 +72,7 @@ def confusability(
     `rivals` are further possible languages, such as a factorial typology; one that equals a pattern is taken
     to be that pattern. The result is None for two patterns that agree on every word.
     """
-    lengths = {
-        word: own for pattern in patterns.values() for word, own in lengths_of_words(pattern).items() if own
-    }
+    lengths = known_lengths(patterns.values())
     words = sorted(lengths, key=lambda word: (lengths[word], word))
     signatures = {name: _signature(pattern, words) for name, pattern in patterns.items()}
     others = {_signature(rival, words) for rival in rivals} - set(signatures.values())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -54,12 +54,25 @@ def lengths_of_words(pattern: PatternForms) -> dict[str, int]:
     return {word: len(stresses_of(next(iter(forms), ""))) for word, forms in pattern.items()}
 
 
+def lacks(pattern: PatternForms, word: str) -> bool:
+    """Whether the pattern lists the word as having no form. One that it does not list is a mistake."""
+    return word in pattern and not pattern[word]
+
+
+def known_lengths(patterns: Iterable[PatternForms]) -> dict[str, int]:
+    """By word, its number of syllables. A word that every pattern lacks is left out."""
+    return {word: own for pattern in patterns for word, own in lengths_of_words(pattern).items() if own}
+
+
 def weighted_forms(
     pattern: PatternForms, frequencies: Mapping[str, float], name: str
 ) -> list[tuple[str, float]]:
-    """Each form of a pattern with its share of all words spoken."""
+    """Each form of a pattern with its share of all words spoken, leaving out the words that it lacks."""
     check_amounts(frequencies, "word frequency")
+    frequencies = {word: frequency for word, frequency in frequencies.items() if not lacks(pattern, word)}
     total = sum(frequencies.values())
+    if not total:
+        raise StressError(f"`{name}` lacks every one of the words", hint="Leave it out, or change `words`.")
     weighted, lengths = [], lengths_of_words(pattern)
     for word, frequency in frequencies.items():
         forms = pattern.get(word, {})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,8 @@ import numpy as np
 from stressdsl.analysis.statistics.common import (
     PatternForms,
     check_counted,
-    lengths_of_words,
+    known_lengths,
+    lacks,
     percentile_estimate,
     seed_for,
     weighted_forms,
@@ -128,7 +129,8 @@ def edge_statistics(
     check_counted(counts, patterns)
     seed = seed_for(resamples, seed)
     attested = sorted(name for name, count in counts.items() if count > 0)
-    distributions = distributions or length_distributions(lengths_of_words(patterns[attested[0]]))
+    lengths = known_lengths(patterns[name] for name in attested)
+    distributions = distributions or length_distributions(lengths)
     if pairing not in ("mirror", "same"):
         raise StressError(f"the pairing must be `mirror` or `same`, not `{pairing}`")
     pairs = {left: left[::-1] if pairing == "mirror" else left[1:] + "#" for left in LEFT}
@@ -143,11 +145,25 @@ def edge_statistics(
         )
     results = {}
     for label, frequencies in distributions.items():
-        profiles = np.array([_profile(patterns[name], frequencies, name) for name in attested])
+        own = {name: _among_own_words(patterns[name], frequencies, lengths) for name in attested}
+        profiles = np.array([_profile(patterns[name], own[name], name) for name in attested])
         results[label] = _edge_tests(_bootstrap(profiles, weights, resamples, seed), pairs, criterion)
     tendencies = _agreed([each.against_chance for each in results.values()], "favoured", "disfavoured")
     asymmetries = _agreed([each.left_against_right for each in results.values()], "left", "right")
     return EdgeStatistics(seed, resamples, languages, alpha, tests, pairs, results, tendencies, asymmetries)
+
+
+def _among_own_words(
+    pattern: PatternForms, frequencies: Mapping[str, float], lengths: Mapping[str, int]
+) -> Mapping[str, float]:
+    """Where a language lacks some words, its other words of that length take their share."""
+    whole: dict[int, float] = defaultdict(float)
+    kept: dict[int, float] = defaultdict(float)
+    for word, frequency in frequencies.items():
+        whole[lengths.get(word, 0)] += frequency
+        kept[lengths.get(word, 0)] += 0 if lacks(pattern, word) else frequency
+    factors = {length: whole[length] / kept[length] if kept[length] else 1.0 for length in whole}
+    return {word: frequency * factors[lengths.get(word, 0)] for word, frequency in frequencies.items()}
 
 
 def _criterion(alpha: float, tests: int, resamples: int) -> float:

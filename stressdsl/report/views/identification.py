@@ -9,23 +9,61 @@ from stressdsl.phrases import some
 from stressdsl.report.document import Block, Columns, Fields, Paragraph, notes
 from stressdsl.report.wording import counted
 
-FAILURES_SHOWN = 3
+FAILURES_SHOWN, LANGUAGES_SHOWN, PATTERNS_WITH_LANGUAGES_SHOWN = 3, 8, 5
 
 
-def identification_view(found: Identification) -> Iterator[Block]:
-    rows = [[one.pattern, one.library, f"{one.mismatches:,}", _failures(one)] for one in found.matches]
+def identification_view(found: Identification, most: int | None = None) -> Iterator[Block]:
+    shown = found.matches[:most]
+    rows = [
+        [_label(one), one.library, f"{len(one.languages) or ''}", f"{one.mismatches:,}", _failures(one)]
+        for one in shown
+    ]
     title = f"Nearest on {counted(found.word_count, 'word')}"
-    yield Columns(["pattern", "library", "mismatches", "instead it gives"], rows, 4, title)
+    left_out = len(found.matches) - len(shown)
+    note = f"{left_out:,} more are as near. Give --top {len(found.matches)} to see them." if left_out else ""
+    yield Columns(["pattern", "library", "languages", "mismatches", "instead it gives"], rows, 5, title, note)
     yield Paragraph("")
+    yield from _nearest_languages(found)
     if found.elicit:
         yield Paragraph(f"To tell the best {found.tied:,} apart, elicit {found.elicit.word}:", "strong")
-        yield Fields([(form, some(names, 6)) for form, names in found.elicit.answers.items()])
+        labels = {one.pattern: _label(one) for one in reversed(found.matches)}
+        answers = found.elicit.answers.items()
+        yield Fields(
+            [(form, some([labels[name] for name in dict.fromkeys(names)], 6)) for form, names in answers]
+        )
     elif found.tied > 1:
         yield Paragraph(f"No short word of light and heavy syllables tells the best {found.tied:,} apart.")
+    if any(one.main_stress_only for one in found.matches):
+        yield from notes(
+            "A star marks languages whose secondary stress was not reported, and is not compared."
+        )
     if found.may_lack_secondaries:
         yield from notes(
             "No form has a secondary stress. If they are only unmarked, add --set heard=primary."
         )
+
+
+def _label(match: Match) -> str:
+    return match.pattern + (" *" if match.main_stress_only else "")
+
+
+def _nearest_languages(found: Identification) -> Iterator[Block]:
+    real = [one for one in found.matches if one.languages]
+    nearest = [one for one in real if one.mismatches == real[0].mismatches]
+    if nearest:
+        yield Paragraph("The nearest real languages, by pattern:", "strong")
+        listed = nearest[:PATTERNS_WITH_LANGUAGES_SHOWN]
+        yield Fields([(_label(one), _languages(one)) for one in listed])
+        yield from notes(
+            "`stressdsl languages NAME` says more about a language, or lists those of a pattern."
+        )
+        yield Paragraph("")
+
+
+def _languages(match: Match) -> str:
+    """Names such as `Arabic, Cairene` have commas of their own."""
+    more = len(match.languages) - LANGUAGES_SHOWN
+    return "; ".join(match.languages[:LANGUAGES_SHOWN]) + (f"; and {more:,} more" if more > 0 else "")
 
 
 def _failures(match: Match) -> str:
