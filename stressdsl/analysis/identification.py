@@ -48,6 +48,7 @@ class Question:
 
     word: str
     answers: Mapping[str, tuple[str, ...]]  # by form, the patterns that it would leave
+    on_main_stress: Mapping[str, tuple[str, ...]]  # of those, the ones that would fit only in main stress
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,8 @@ def identify(
             f"there are {len(model.patterns):,} patterns, and one is needed", hint="Name it with --pattern."
         )
     given = model.patterns[0] if pattern is None else model.pattern(pattern)
+    if not any(given.forms.values()):
+        raise StressError(f"`{given.name}` has no forms to compare", given.span, "Check `words`.")
     found = [(tuple(_failures(given, one, space)), one) for known in catalogue for one in _entries(known)]
     # Of those that are equally near, the ones with real languages come first, and the commonest of those.
     found.sort(key=lambda entry: (len(entry[0]), entry[1].main_stress_only, -len(entry[1].languages)))
@@ -186,7 +189,7 @@ def _question(best: Sequence[_Entry], space: StressSpace) -> Question | None:
             break
         own = [(one, one.forms(word, space)) for one in best]
         left = {
-            answer: [one.known for one, forms in own if one.fits(answer, forms, space)]
+            answer: [one for one, forms in own if one.fits(answer, forms, space)]
             for answer in dict.fromkeys(form for _, forms in own for form in forms)
         }
         silent = sum(not forms for _, forms in own)  # no answer rules these out
@@ -194,6 +197,15 @@ def _question(best: Sequence[_Entry], space: StressSpace) -> Question | None:
             fmean(len(left[form]) + silent for form in forms) for _, forms in own if forms
         )
         if remaining < fewest:
-            answers = {form: tuple(one.name for one in dict.fromkeys(known)) for form, known in left.items()}
-            found, fewest = Question(word.name, answers), remaining
+            found, fewest = _asking(word, left), remaining
     return found
+
+
+def _asking(word: Word, left: Mapping[str, Sequence[_Entry]]) -> Question:
+    answers, on_main_stress = {}, {}
+    for form, entries in left.items():
+        patterns = dict.fromkeys(one.known for one in entries)
+        in_full = {one.known for one in entries if not one.main_stress_only}
+        answers[form] = tuple(one.name for one in patterns)
+        on_main_stress[form] = tuple(one.name for one in patterns if one not in in_full)
+    return Question(word.name, answers, on_main_stress)

@@ -46,7 +46,7 @@ def review(study: Study, *, progress: Progress | None = None) -> Warnings:
     for run in study.runs:
         run.space.compile(task.advance)
         found += [*_unmet_conditions(run), *_idle_constraints(run), *_twin_patterns(run)]
-        found += [*_patterns_outside_gen(run), *_patterns_without_words(run)]
+        found += _patterns_outside_gen(run)
     found += [*_idle_sweeps(study), *_idle_lineage(study), *idle_rules(study)]
     return Warnings({str(one): one for one in found}.values())
 
@@ -98,14 +98,6 @@ def _patterns_outside_gen(model: Model) -> Iterator[Diagnostic]:
     for pattern in model.patterns:
         if pattern.outside_gen:
             yield replace(pattern.outside_gen.errors[0], severity="warning")
-
-
-def _patterns_without_words(model: Model) -> Iterator[Diagnostic]:
-    for pattern in model.patterns:
-        if len(pattern.lacks) == len(model.words):
-            message = f"`{pattern.name}` lacks every one of the words, so any grammar agrees with it"
-            hint = "Check `words`: by default no word has a heavy syllable."
-            yield Diagnostic(message, pattern.span, hint, "warning")
 
 
 def _idle_constraints(model: Model) -> Iterator[Diagnostic]:

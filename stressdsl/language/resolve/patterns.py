@@ -89,6 +89,10 @@ class Patterns:
         if counts is not None and all(math.isclose(counts.get(word, 0), own) for word, own in weights):
             counts = None
         lacks = frozenset(word for word, own in forms.items() if not own and self._lacks(recipe, word))
+        if len(lacks) == len(forms):  # or every grammar would seem to give it
+            why, hint = "lacks every one of the words", "Check `words`: by default none has a heavy syllable."
+            problem = Diagnostic(f"the pattern `{name}` {why}", recipe.span, hint)
+            outside = OutsideGen(next(iter(forms)), f"the pattern {why}", (problem,))
         return Pattern(name, forms, recipe.span, self._items_of(recipe), counts, outside, lacks)
 
     def _lacks(self, recipe: Recipe, word: str) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
-from stressdsl.analysis.identification import Identification, Match
+from stressdsl.analysis.identification import Identification, Match, Question
 from stressdsl.phrases import some
 from stressdsl.report.document import Block, Columns, Fields, Paragraph, notes
 from stressdsl.report.wording import counted
 
-FAILURES_SHOWN, LANGUAGES_SHOWN, PATTERNS_WITH_LANGUAGES_SHOWN = 3, 8, 5
+FAILURES_SHOWN, ANSWERS_SHOWN = 3, 12
+LANGUAGES_SHOWN, PATTERNS_WITH_LANGUAGES_SHOWN = 8, 5
 
 
 def identification_view(found: Identification, most: int | None = None) -> Iterator[Block]:
@@ -26,14 +28,11 @@ def identification_view(found: Identification, most: int | None = None) -> Itera
     yield from _nearest_languages(found)
     if found.elicit:
         yield Paragraph(f"To tell the best {found.tied:,} apart, elicit {found.elicit.word}:", "strong")
-        labels = {one.pattern: _label(one) for one in reversed(found.matches)}
-        answers = found.elicit.answers.items()
-        yield Fields(
-            [(form, some([labels[name] for name in dict.fromkeys(names)], 6)) for form, names in answers]
-        )
+        yield from _answers(found.elicit)
     elif found.tied > 1:
         yield Paragraph(f"No short word of light and heavy syllables tells the best {found.tied:,} apart.")
-    if any(one.main_stress_only for one in found.matches):
+    starred = found.elicit and any(found.elicit.on_main_stress.values())
+    if starred or any(one.main_stress_only for one in found.matches):
         yield from notes(
             "A star marks languages whose secondary stress was not reported, and is not compared."
         )
@@ -41,6 +40,17 @@ def identification_view(found: Identification, most: int | None = None) -> Itera
         yield from notes(
             "No form has a secondary stress. If they are only unmarked, add --set heard=primary."
         )
+
+
+def _answers(question: Question) -> Iterator[Block]:
+    lines = []
+    for form, names in question.answers.items():
+        starred = question.on_main_stress[form]
+        in_full = Counter(names) - Counter(starred)
+        lines.append((form, some([*in_full, *(f"{name} *" for name in dict.fromkeys(starred))], 6)))
+    yield Fields(lines[:ANSWERS_SHOWN])
+    if len(lines) > ANSWERS_SHOWN:
+        yield from notes(f"Give --json to see all {len(lines):,} possible answers.")
 
 
 def _label(match: Match) -> str:

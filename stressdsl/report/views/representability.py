@@ -46,6 +46,8 @@ def _reason(verdict: Representability) -> list[str]:
         return ["wins with", *weight_phrases(verdict.weights)]
     conflict = zip(verdict.conflict, verdict.conflict_forms, strict=True)
     words = listed([f"{word} → {'/'.join(forms)}" for word, forms in conflict])
+    if verdict.why_no_candidate and not any(verdict.conflict_forms):
+        return [verdict.why_no_candidate]
     if verdict.why_no_candidate:
         return ["gen has no candidate", f"{words[0]}:", verdict.why_no_candidate]
     if len(words) == 1:
