@@ -48,8 +48,8 @@ from stressdsl.estimates import Estimate as Estimate
 from stressdsl.language.review import Warnings as Warnings
 from stressdsl.model import Model as Model
 from stressdsl.model import Study as Study
+from stressdsl.model.catalogue import AttestedLanguage as AttestedLanguage
 from stressdsl.model.catalogue import Citation as Citation
-from stressdsl.model.catalogue import Language as Language
 from stressdsl.prosody.tableaux import Tableaux as Tableaux
 from stressdsl.simulation.results import Results as Results
 from stressdsl.simulation.results import Run as Run

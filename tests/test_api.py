@@ -14,14 +14,14 @@ from stressdsl.analysis import statistics
 from stressdsl.result import Result
 
 ROOT = Path(__file__).parents[1]
-FUNCTIONS = """identify rank typeset write_fits
+FUNCTIONS = """find_languages identify rank typeset write_fits
     derive diff fit list_tableaux load loads marks open_results rankings_for representability
     reproduce review simulate tableau typology why winners write_report"""
-RESULTS = """Identification PatternRanking Rankings
+RESULTS = """FoundLanguages Identification PatternRanking Rankings
     ChiSquared ComparativeTableau Correlates Derivation Difference EdgeStatistics Fit Fits
     LengthFit Marking RankingCounts Replication Representabilities Representability Resampling Results Run
     Tableaux Typology Warnings Winners WordTableau"""
-OTHERS = "Estimate Model StressError Study __version__"
+OTHERS = "AttestedLanguage Citation Estimate Model StressError Study __version__"
 
 STUDY = """words { syllables = 2..3 }
 gen { stresses = 1; feet = none }
@@ -161,6 +161,7 @@ def every_result():
     sample = statistics.LanguageSample.of(statistics.Language(name, name, ("family",)) for name in "ab")
     return [
         *found,
+        stressdsl.find_languages("Finnish"),
         statistics.edge_statistics(patterns, counts, seed=1),
         statistics.goodness_of_fit(counts, seed=1),
         statistics.correlates(patterns, counts, {"LL": 1, "LLL": 1}, seed=1),

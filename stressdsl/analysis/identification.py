@@ -10,7 +10,7 @@ from statistics import fmean
 from stressdsl.analysis.solver.search import likeliest
 from stressdsl.errors import StressError
 from stressdsl.model import Model, Pattern
-from stressdsl.model.catalogue import Catalogue, KnownPattern, Language, main_stress
+from stressdsl.model.catalogue import AttestedLanguage, Catalogue, KnownPattern, main_stress
 from stressdsl.prosody.notation import stresses_of
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.syllables import BASIC_TYPES
@@ -115,7 +115,7 @@ class _Entry:
     """A library pattern, with those of its languages that are compared in the same way."""
 
     known: KnownPattern
-    languages: tuple[Language, ...]
+    languages: tuple[AttestedLanguage, ...]
     main_stress_only: bool
 
     def forms(self, word: Word, space: StressSpace) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from stressdsl.errors import StressError, suggest
-from stressdsl.model.catalogue import Catalogue, Citation, KnownPattern, Language
+from stressdsl.model.catalogue import AttestedLanguage, Catalogue, Citation, KnownPattern
 from stressdsl.result import Record, Result, Tables, attributes
 
 
@@ -15,7 +15,7 @@ from stressdsl.result import Record, Result, Tables, attributes
 class FoundLanguage:
     """A language's record, with where its pattern is and what that pattern does."""
 
-    language: Language
+    language: AttestedLanguage
     library: str  # the file to `use`
     description: str  # the comment above the pattern
     rule: str  # the pattern's declaration
@@ -35,7 +35,7 @@ class FoundLanguages(Result):
     found: tuple[FoundLanguage, ...]
 
     @property
-    def languages(self) -> tuple[Language, ...]:
+    def languages(self) -> tuple[AttestedLanguage, ...]:
         return tuple(one.language for one in self.found)
 
     @property
@@ -70,7 +70,7 @@ def _has_all(text: str | None, wanted: list[str]) -> bool:
     return all(word in own for word in wanted)
 
 
-def _is_called(language: Language, wanted: list[str]) -> bool:
+def _is_called(language: AttestedLanguage, wanted: list[str]) -> bool:
     """Its pattern's name counts too, so that a name in any output can be looked up."""
     whole = "".join(wanted)
     return _has_all(language.name, wanted) or whole in (*_words(language.code), language.pattern.casefold())
@@ -96,7 +96,7 @@ def find_languages(catalogue: Catalogue, name: str = "", family: str = "") -> Fo
             hint=hint or "Try a part of the name, or another name for the language.",
         )
 
-    def order(entry: tuple[KnownPattern, Language]) -> tuple[bool, bool, list[str]]:
+    def order(entry: tuple[KnownPattern, AttestedLanguage]) -> tuple[bool, bool, list[str]]:
         own = entry[1].name
         return sorted(_words(own)) != sorted(wanted), not _has_all(own, wanted), _words(own)
 

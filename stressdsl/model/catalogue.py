@@ -31,7 +31,7 @@ class Citation:
 
 
 @dataclass(frozen=True)
-class Language:
+class AttestedLanguage:
     """A real language, and the pattern that it is reported to have."""
 
     name: str
@@ -60,7 +60,7 @@ class KnownPattern:
     library: str  # the file to `use`
     recipe: Recipe
     surveys: tuple[str, ...]  # the `counts` that have a language for it
-    languages: tuple[Language, ...]
+    languages: tuple[AttestedLanguage, ...]
     description: str  # the comment above it
     rule: str  # its declaration
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from stressdsl.model.catalogue import Citation, Language
+from stressdsl.model.catalogue import AttestedLanguage, Citation
 from stressdsl.model.setting_kinds import ValueKind, choice
 from stressdsl.model.settings import SETTINGS, Setting
 from stressdsl.model.spelling import quote_name, quote_text
@@ -56,7 +56,7 @@ def citation_text(citation: Citation) -> str:
     return _statement("source", citation.name, settings)
 
 
-def language_text(language: Language) -> str:
+def language_text(language: AttestedLanguage) -> str:
     """The language as a declaration."""
     sources = ", ".join(quote_name(source.name) for source in language.sources)
     settings = {

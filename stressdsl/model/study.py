@@ -9,7 +9,7 @@ from pathlib import Path
 
 from stressdsl.engine.settings import EncodedPattern, Learner
 from stressdsl.errors import Source, StressError, suggest
-from stressdsl.model.catalogue import Citation, Language
+from stressdsl.model.catalogue import AttestedLanguage, Citation
 from stressdsl.model.patterns import AnyTeacher, Grammar, Pattern, RandomForms
 from stressdsl.model.plan import Observation, Plan
 from stressdsl.model.schedule import Schedule
@@ -67,7 +67,7 @@ class Model:
         default_factory=dict, compare=False, repr=False, kw_only=True
     )
     # The real languages that have its patterns, or that `observed` counts under them.
-    languages: tuple[Language, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    languages: tuple[AttestedLanguage, ...] = field(default=(), compare=False, repr=False, kw_only=True)
     citations: tuple[Citation, ...] = field(default=(), compare=False, repr=False, kw_only=True)
 
     @property
@@ -123,7 +123,7 @@ class Model:
         languages = tuple(language for one in patterns for language in self.languages_of(one.name))
         return replace(self, patterns=patterns, languages=languages)
 
-    def languages_of(self, pattern: str) -> tuple[Language, ...]:
+    def languages_of(self, pattern: str) -> tuple[AttestedLanguage, ...]:
         """The records of the languages that have this one of `patterns`."""
         name = self.pattern(pattern).name
         return tuple(language for language in self.languages if language.pattern == name)

@@ -101,7 +101,7 @@ def test_the_diagram_puts_each_constraint_above_those_that_it_dominates():
 def test_the_word_to_elicit_tells_the_nearest_patterns_apart():
     def identified(forms):
         return stressdsl.identify(
-            stressdsl.loads(f"words {{ list = {set(forms)} }}; pattern P {{ forms {forms} }}")
+            stressdsl.loads(f"words {{ list = {set(forms)} }}; pattern P {{ forms {forms} }}"), top=100
         )
 
     forms = {"LL": "10", "LLL": "100", "LLLL": "1020"}

@@ -49,6 +49,15 @@ def offered(before):
         ("pattern P { feet ", {"trochee", "iamb", "moraic"}),
         ("pattern P { feet moraic iamb ", {"from"}),
         ("pattern P { feet iamb from left d", {"degenerate"}),
+        ("pattern P { re", {"remove", "repeatedly"}),
+        ("pattern P { optionally feet ", {"trochee", "iamb", "moraic"}),
+        ("pattern P { optionally primary an", {"any", "anywhere"}),
+        ("pattern P { unattested ", {"when", "unless"}),
+        ("pattern P { unattested when [# Pro", {"Prominent"}),
+        ("pattern P { remove secondaries from l", {"light", "lengthened"}),
+        ("patterns com", {"complete"}),
+        ("language X { s", {"source", "secondary"}),
+        ("language X { pattern = N", {"Naïve"}),
         ("pattern P { winners of ", {'"*Clash"', "G"}),
         ("learner {\n  rate = 1\n  s", {"start", "schedule", "samples"}),
         ("learner { data = 1; grammar = ", {"maxent", "noisy_hg", "stochastic_ot"}),
@@ -66,6 +75,7 @@ def test_what_is_offered(before, expected):
 @pytest.mark.parametrize("name", ["staubs2014", "iterative", "kager2001"])
 def test_every_keyword_in_a_real_file_is_offered_where_it_stands(name):
     text = re.sub("//.*", "", bundled("grammars")[name].read_text("utf-8"))
+    text = re.sub(r'= ".*"', '= ""', text)  # a title's words are no keywords
     words = [word for word in re.finditer(r"(?<![\w\"-])[a-z]+\b", text) if word[0] in KEYWORDS]
     assert words
     for word in words:

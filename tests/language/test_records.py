@@ -6,7 +6,7 @@ import re
 import pytest
 
 import stressdsl
-from stressdsl import Citation, Language
+from stressdsl import AttestedLanguage, Citation
 from stressdsl.bundled import bundled
 
 TEXT = """
@@ -29,8 +29,8 @@ def counts(model):
 def test_a_model_has_the_records_of_its_patterns_as_plain_data():
     model = pickle.loads(pickle.dumps(stressdsl.loads(TEXT + "patterns Initial, Final").model))
     first, second = model.languages
-    assert first == Language("One", "Initial", "First Family", "one", (BOOK,))
-    assert second == Language("Two, North", "Initial", main_stress_only=True, note="Nouns only.")
+    assert first == AttestedLanguage("One", "Initial", "First Family", "one", (BOOK,))
+    assert second == AttestedLanguage("Two, North", "Initial", main_stress_only=True, note="Nouns only.")
     assert (first.compared("1020"), second.compared("1020")) == ("1020", "1000")
     assert model.languages_of("Final") == () and model.with_patterns(["Final"]).languages == ()
     assert list(map(str, model.citations)) == ["A. Author. 1990. Stress. A Press."]
@@ -53,7 +53,7 @@ def test_a_language_goes_with_the_pattern_that_it_is_counted_under():
 def test_a_completed_pattern_has_the_languages_and_the_count_of_the_original(observed):
     model = stressdsl.loads(TEXT + f"patterns complete(Short); study {{ observed = {observed} }}").model
     assert counts(model) == {"complete(Short)": 1}
-    assert model.languages == (Language("Three", "complete(Short)"),)
+    assert model.languages == (AttestedLanguage("Three", "complete(Short)"),)
 
 
 def test_a_language_of_one_s_own_does_not_change_a_library_s_counts():

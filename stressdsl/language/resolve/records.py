@@ -10,7 +10,7 @@ from functools import cached_property
 from stressdsl.errors import StressError, map_all
 from stressdsl.language.resolve.scopes import Declared, Scope, select
 from stressdsl.language.resolve.values import Value, settings_of
-from stressdsl.model.catalogue import Citation, Language
+from stressdsl.model.catalogue import AttestedLanguage, Citation
 from stressdsl.model.records import RECORD_SETTINGS
 
 LATEST_YEAR = 9999
@@ -86,20 +86,20 @@ class Records:
             raise named.scope.unknown("source", named.dereference())
         return self._citations[declared]
 
-    def _language(self, declared: Declared) -> tuple[Declared, Language]:
+    def _language(self, declared: Declared) -> tuple[Declared, AttestedLanguage]:
         settings = _settings(declared, "pattern", "Penultimate")
         pattern = _one_pattern(settings["pattern"])
         family, code, note = _texts(settings, "family", "code", "note")
         sources = tuple(map(self._cited, settings["source"].items())) if "source" in settings else ()
         meanings = RECORD_SETTINGS["language"]["secondary"].kind.meanings
         unreported = "secondary" in settings and bool(meanings[settings["secondary"].choice(meanings)])
-        return uncompleted(pattern), Language(
+        return uncompleted(pattern), AttestedLanguage(
             declared.name, pattern.name, family, code, sources, unreported, note
         )
 
     @cached_property
-    def _by_pattern(self) -> dict[Declared, dict[Declared, Language]]:
-        found: dict[Declared, dict[Declared, Language]] = defaultdict(dict)
+    def _by_pattern(self) -> dict[Declared, dict[Declared, AttestedLanguage]]:
+        found: dict[Declared, dict[Declared, AttestedLanguage]] = defaultdict(dict)
         declared = [one for scope in self._scopes for one in scope.own["language"].values()]
         for one, (pattern, language) in zip(declared, map_all(self._language, declared), strict=True):
             found[pattern][one] = language
@@ -109,13 +109,13 @@ class Records:
         """Raises the mistakes of every record."""
         _ = self._citations, self._by_pattern
 
-    def of(self, pattern: Declared) -> Mapping[Declared, Language]:
+    def of(self, pattern: Declared) -> Mapping[Declared, AttestedLanguage]:
         """The languages that have this pattern, by their declarations."""
         return self._by_pattern.get(uncompleted(pattern), {})
 
     def taking_part(
         self, patterns: Mapping[Declared, str], counted_under: Mapping[Declared, str]
-    ) -> tuple[Language, ...]:
+    ) -> tuple[AttestedLanguage, ...]:
         """The languages of these named patterns, and those that a study counts under one of their names."""
         names = {one: name for pattern, name in reversed([*patterns.items()]) for one in self.of(pattern)}
         names |= counted_under

@@ -31,7 +31,7 @@ from stressdsl.language.settings.overrides import OverriddenFile
 from stressdsl.language.syntax.modules import Module
 from stressdsl.language.syntax.parser import Node, parse_value, source_of
 from stressdsl.model import AnyTeacher, Model, Nobody, Observation, Origin, Params, Pattern, RandomForms
-from stressdsl.model.catalogue import Language
+from stressdsl.model.catalogue import AttestedLanguage
 from stressdsl.model.spelling import quote_name
 from stressdsl.prosody.gen import Gen
 from stressdsl.prosody.spaces import ListedSpace, Space, StressSpace
@@ -238,7 +238,7 @@ class Resolver(OverriddenFile):
                 found[name] = observations(self.value(quote_name(name)), self.chosen_patterns, self.records)
         return found
 
-    def _languages(self) -> tuple[Language, ...]:
+    def _languages(self) -> tuple[AttestedLanguage, ...]:
         observed, patterns = self._settings("study").get("observed"), self.chosen_patterns
         counted = counted_under(observed, patterns, self.records) if observed else {}
         return self.records.taking_part(patterns, counted)

@@ -31,7 +31,7 @@ _TOKEN = re.compile("|".join(f"(?P<{name}>{terminal(name)})" for name in _TERMIN
 _CONTINUES_AFTER = {",", "=", "+", ">>", "≫", "<", ">"}
 _CONTINUES_BEFORE = {"+", ">>", "≫", "{", "unless", "or", "except"}
 # Before one of these, a word such as `source` is the user's own name, and begins no statement.
-_FOLLOWS_A_NAME = {*"=:,;}])(+-*/^<>|&#\n", "..", ">>", "≫", "as", "and", "at", "except", "when"}
+_FOLLOWS_A_NAME = {*"=:,;}])(+-/^<>|&#\n", "..", ">>", "≫", "as", "and", "at", "except", "when"}
 
 
 class Token(str):
