@@ -49,7 +49,14 @@ drop Clash
 
 def constraints(count: int) -> str:
     classes = ["stressed", "unstressed", "primary", "footed", "unfooted", "secondary", "any"]
-    forms = ["*[{} {}]", "*[# {} {}]", "*[{} {} #]", "window {}&{} within 2 from left", "*[{} any {}]", "*[( {} {} )]"]
+    forms = [
+        "*[{} {}]",
+        "*[# {} {}]",
+        "*[{} {} #]",
+        "window {}&{} within 2 from left",
+        "*[{} any {}]",
+        "*[( {} {} )]",
+    ]
     made = [form.format(first, second) for first, second, form in product(classes, classes, forms)]
     return "".join(f"constraint C{n} = {made[n * 11 % len(made)]}\n" for n in range(count))
 

@@ -92,7 +92,9 @@ def learn_in_praat(model: Model, learners: int) -> tuple[float, np.ndarray]:
     return rows[:, 0].sum(), rows[:, 1:]
 
 
-def cpu_seconds(arguments: Sequence[str], typed: str = "", checkout: str | None = None, status: int = 0) -> float:
+def cpu_seconds(
+    arguments: Sequence[str], typed: str = "", checkout: str | None = None, status: int = 0
+) -> float:
     """Of one whole `stressdsl` process, from this checkout or another."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     before = os.times()

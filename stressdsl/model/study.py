@@ -9,9 +9,11 @@ from pathlib import Path
 
 from stressdsl.engine.settings import EncodedPattern, Learner
 from stressdsl.errors import Source, StressError, suggest
+from stressdsl.model.catalogue import AttestedLanguage, Citation
 from stressdsl.model.patterns import AnyTeacher, Grammar, Pattern, RandomForms
 from stressdsl.model.plan import Observation, Plan
 from stressdsl.model.schedule import Schedule
+from stressdsl.phrases import some
 from stressdsl.prosody.mishearing import Mishear
 from stressdsl.prosody.phones import Phonotactics, Segments
 from stressdsl.prosody.spaces import Space
@@ -72,6 +74,9 @@ class Model:
     surveys: Mapping[str, tuple[Observation, ...]] = field(
         default_factory=dict, compare=False, repr=False, kw_only=True
     )
+    # The real languages that have its patterns, or that `observed` counts under them.
+    languages: tuple[AttestedLanguage, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    citations: tuple[Citation, ...] = field(default=(), compare=False, repr=False, kw_only=True)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -120,13 +125,36 @@ class Model:
 
     def with_patterns(self, names: Sequence[str]) -> Model:
         """With only these of its patterns, or all if none is named."""
-        return replace(self, patterns=tuple(map(self.pattern, names))) if names else self
+        if not names:
+            return self
+        patterns = tuple(map(self.pattern, names))
+        languages = tuple(language for one in patterns for language in self.languages_of(one.name))
+        return replace(self, patterns=patterns, languages=languages)
+
+    def languages_of(self, pattern: str) -> tuple[AttestedLanguage, ...]:
+        """The records of the languages that have this one of `patterns`."""
+        name = self.pattern(pattern).name
+        return tuple(language for language in self.languages if language.pattern == name)
 
     def counts_of(self, pattern: Pattern) -> tuple[float, ...]:
         """By word, how often it was observed with this pattern."""
-        if pattern.counts is None:
-            return self.frequencies
-        return tuple(pattern.counts.get(word, 0.0) for word in self.words)
+        counts = self.frequencies
+        if pattern.counts is not None:
+            counts = tuple(pattern.counts.get(word, 0.0) for word in self.words)
+        if not pattern.lacks:
+            return counts
+        return tuple(0.0 if word in pattern.lacks else n for word, n in zip(self.words, counts, strict=True))
+
+    def refuse_lacked_words(self) -> None:
+        """Raises StressError if learners would hear a word that one of the patterns has no form for."""
+        heard = [word for word, frequency in zip(self.words, self.frequencies, strict=True) if frequency]
+        for pattern in (*self.patterns, *self.teachers):
+            if isinstance(pattern, Pattern) and (lacked := [word for word in heard if word in pattern.lacks]):
+                raise StressError(
+                    f"every learner hears the same words, but `{pattern.name}` lacks {some(lacked, 4)}",
+                    pattern.span,
+                    f"Choose `complete({pattern.name})`, which stresses those words too, or change `words`.",
+                )
 
     def encoded(self, pattern: Pattern) -> EncodedPattern:
         """The pattern as the engine takes it. Raises StressError if it has a form that gen lacks."""

@@ -13,6 +13,7 @@ from typing import TypeVar
 from stressdsl import limits
 from stressdsl.errors import Problems, Span, StressError
 from stressdsl.language.resolve.constraints import Constraints, declared_conditions
+from stressdsl.language.resolve.counts import counted_under, observations
 from stressdsl.language.resolve.distinctions import Distinctions, may_see_types, probes_in
 from stressdsl.language.resolve.fixed_rankings import fixed_rankings
 from stressdsl.language.resolve.grammars import Grammars, is_weighted, named_grammar
@@ -20,6 +21,7 @@ from stressdsl.language.resolve.lacks import refuse_lacks, refuse_misstated
 from stressdsl.language.resolve.listings import input_weights, tableaux_of
 from stressdsl.language.resolve.memo import Memo
 from stressdsl.language.resolve.patterns import Patterns
+from stressdsl.language.resolve.records import Records
 from stressdsl.language.resolve.scopes import Declared, Kind, select
 from stressdsl.language.resolve.sequences import Sequences
 from stressdsl.language.resolve.tables import Tables
@@ -28,10 +30,11 @@ from stressdsl.language.resolve.word_tables import WordTables
 from stressdsl.language.resolve.words import is_in_letters_alone, values_in, weighted_words
 from stressdsl.language.settings.blocks import gen_of, learner_of, mishear_of, plan_of
 from stressdsl.language.settings.overrides import OverriddenFile
-from stressdsl.language.settings.readers import observations, read_underlying
+from stressdsl.language.settings.readers import read_underlying
 from stressdsl.language.syntax.modules import Module
 from stressdsl.language.syntax.parser import Node, parse_value, source_of
 from stressdsl.model import AnyTeacher, Model, Nobody, Observation, Origin, Params, Pattern, RandomForms
+from stressdsl.model.catalogue import AttestedLanguage
 from stressdsl.model.spelling import quote_name, quote_text
 from stressdsl.prosody.constraints.terms import Constraint
 from stressdsl.prosody.gen import Gen
@@ -61,6 +64,7 @@ class Resolver(OverriddenFile):
         super().__init__(module, overrides or {})
         self.params, self._swept_constraints = params or {}, swept_constraints
         self._spaces_by_con: dict[tuple[Declared, ...], Space] = {}
+        self.records = Records(self.scope)
         self._tableaux = tableaux_of(self.scope, self.tables)
 
     @cached_property
@@ -318,8 +322,13 @@ class Resolver(OverriddenFile):
         found = {}
         for name in self.scope.names("counts"):
             with suppress(StressError):
-                found[name] = observations(self.value(quote_name(name)), self.chosen_patterns)
+                found[name] = observations(self.value(quote_name(name)), self.chosen_patterns, self.records)
         return found
+
+    def _languages(self) -> tuple[AttestedLanguage, ...]:
+        observed, patterns = self._settings("study").get("observed"), self.chosen_patterns
+        counted = counted_under(observed, patterns, self.records) if observed else {}
+        return self.records.taking_part(patterns, counted)
 
     def _refuse_too_many_forms(self) -> None:
         patterns, words = list(self.chosen_patterns), len(self.word_weights)
@@ -340,12 +349,13 @@ class Resolver(OverriddenFile):
     def model(self, origin: Origin, may_be_outside_gen: Callable[[str], bool]) -> Model:
         """Also checks the file's declarations that take no part.
 
-        `may_be_outside_gen` says, by a pattern's name, whether a form that GEN lacks is excused.
+        `may_be_outside_gen` says, by a pattern's name, whether a form that GEN lacks is excused. It always
+        is in the pattern of a real language, where it is a failing of the theory and no mistake in the file.
         """
 
         def pattern(declared: Declared, name: str) -> Pattern:
             found = self.patterns.pattern(declared, name)
-            is_fault = found.outside_gen and not may_be_outside_gen(name)
+            is_fault = found.outside_gen and not (self.records.of(declared) or may_be_outside_gen(name))
             return self.patterns.fitting(declared, name) if is_fault else found
 
         scope, mishear = self.scope, partial(mishear_of, read=self.sequences, types=self.types)
@@ -362,6 +372,8 @@ class Resolver(OverriddenFile):
                 plan = plan_of(self._settings("study"), self)
             with problems.noted():
                 self._gen()
+            with problems.noted():
+                self.records.check()
             problems.each(lambda one: self.patterns.check(one), scope.single("pattern"))
             if not self._tableaux:
                 self.refuse_lacks(self._sound(self.con), [one.body for one in self.chosen_patterns])
@@ -390,6 +402,8 @@ class Resolver(OverriddenFile):
             read=self.tables.summaries,
             criteria=self.word_tables.criteria,
             surveys=self._surveys(),
+            languages=self._languages(),
+            citations=self.records.citations,
         )
         if plan.observed and not model.every_pattern_teaches:
             hint = "List every pattern in `teachers` too, or leave `observed` out."
