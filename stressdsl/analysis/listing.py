@@ -9,6 +9,7 @@ from stressdsl.analysis.tableau import tableau
 from stressdsl.errors import StressError
 from stressdsl.model import Grammar, Model, Pattern
 from stressdsl.progress import Progress, Task
+from stressdsl.prosody.directional import refuse_weights
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux, are_proportions
 from stressdsl.prosody.word import Word
 
@@ -24,6 +25,7 @@ def list_tableaux(
     progress: Progress | None = None,
 ) -> Tableaux:
     """Every candidate of these words, or of all, with the pattern's frequencies and the grammar."""
+    _refuse_what_cannot_be_listed(model)
     if observed and observed.outside_gen:
         raise StressError(observed.outside_gen.errors)
     spaces = [model.space.of_word(word) for word in words] or [model.space]
@@ -49,6 +51,16 @@ def list_tableaux(
         model.learner.fixed_rankings,
         proportions=observed is not None and has_proportions(model, observed),
     )
+
+
+def _refuse_what_cannot_be_listed(model: Model) -> None:
+    if model.space.is_serial:
+        raise StressError(
+            "a file of tableaux has one for each word, and a serial gen has one for each step",
+            hint="Use `tableau` for one word's derivation, or set serial = no.",
+        )
+    hint = "Use `tableau` to see where its violations fall, or leave out the constraint's `from`."
+    refuse_weights(model.space.constraints, "a file of tableaux holds only counts", hint)
 
 
 def has_proportions(model: Model, pattern: Pattern) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,7 +12,8 @@ import numpy as np
 
 from stressdsl.analysis.optimality.demotion import ranking_weights
 from stressdsl.analysis.optimality.strata import NecessaryConditions, strata_of
-from stressdsl.analysis.representability import TIME_LIMIT, check_time_limit, for_each_pattern
+from stressdsl.analysis.representability import TIME_LIMIT, check_time_limit, for_each_pattern, search_for
+from stressdsl.analysis.serial.search import SerialConditions, SerialSearch
 from stressdsl.analysis.solver.conflicts import ConflictSearch
 from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch, likeliest
 from stressdsl.analysis.typology.languages import Condition
@@ -106,7 +107,7 @@ def _ranking(model: Model, pattern: Pattern, time_limit: float, explain: bool) -
     if lacking := pattern.outside_gen:
         conflict = {lacking.word: tuple(pattern.forms[lacking.word])}
         return PatternRanking(False, varies, conflict=conflict, conflict_is_smallest=True)
-    searching = partial(WeightSearch, model.space.lattices, model.encoded(pattern), time_limit)
+    searching = partial(search_for, model, pattern, time_limit)
     search = searching(ranked=True, fixed=fixed)
     try:
         outcome = search.solve()
@@ -118,17 +119,28 @@ def _ranking(model: Model, pattern: Pattern, time_limit: float, explain: bool) -
         conflict = {word: tuple(likeliest(pattern.forms[word].items())) for word in words}
         found = PatternRanking(False, varies, conflict=conflict, conflict_is_smallest=smallest.is_smallest)
         with suppress(OutOfTime):
-            if not isinstance(weights := searching(fixed=fixed).solve(), Conflict):
-                found = replace(found, weights=dict(zip(names, weights.tolist(), strict=True)))
-            if fixed and not isinstance(searching(ranked=True).solve(), Conflict):
+            weighing = None if model.space.is_directional else searching(ranked=False, fixed=fixed)
+            if weighing and not isinstance(solution := weighing.solve(), Conflict):
+                found = replace(
+                    found, weights=dict(zip(names, weighing.weights(solution).tolist(), strict=True))
+                )
+            if fixed and not isinstance(searching(ranked=True, fixed=()).solve(), Conflict):
                 found = replace(found, rankable_if_free=True)
         return found
-    strata = strata_of(search, outcome)
+    if isinstance(search, SerialSearch):
+        strata = outcome.grammars.strata()
+        parses = {model.words[word]: parse for word, parse in search.parses(outcome).items()}
+        find_conditions: Callable[[], NecessaryConditions] = partial(SerialConditions, search, strata)
+    else:
+        assert isinstance(search, WeightSearch)
+        strata = strata_of(search, outcome)
+        parses = _parses(model, search, ranking_weights(strata, search.base))
+        find_conditions = partial(NecessaryConditions, search, strata)
     named = tuple(tuple(names[constraint] for constraint in stratum) for stratum in strata)
-    found = PatternRanking(True, varies, named, _parses(model, search, ranking_weights(strata, search.base)))
+    found = PatternRanking(True, varies, named, parses)
     if not explain:
         return found
-    necessary = NecessaryConditions(search, strata)
+    necessary = find_conditions()
     below: dict[tuple[int, ...], list[int]] = {}
     order = [constraint for stratum in strata for constraint in stratum]
     pairs = sorted(necessary.covering, key=lambda pair: order.index(pair[0]))

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
 from stressdsl import limits
+from stressdsl.analysis.serial.search import SerialSearch
 from stressdsl.analysis.solver.conflicts import ConflictSearch
 from stressdsl.analysis.solver.margins import Separation, separation
-from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch, likeliest
+from stressdsl.analysis.solver.search import Conflict, OutOfTime, Pairs, TimedSearch, WeightSearch, likeliest
 from stressdsl.errors import StressError
 from stressdsl.model import Model, Params, Pattern, Study
 from stressdsl.progress import Progress, Task
+from stressdsl.prosody.directional import refuse_weights
 from stressdsl.result import ByPattern, Record, Result, Tables, attributes, plain
 
 T = TypeVar("T")
@@ -27,7 +29,7 @@ class Representability(Result):
     representable: bool | None  # None: undecided in the time
     varies: bool = False  # then the verdict is about each word's likeliest forms
     weights: Mapping[str, int] | None = None  # under which it wins
-    separation: Separation | None = None  # None also where no form has a rival
+    separation: Separation | None = None  # None also where no form has a rival, or gen is serial
     conflict: tuple[str, ...] = ()  # words that no weights get right together
     conflict_forms: tuple[tuple[str, ...], ...] = ()  # the likeliest forms of each of those
     conflict_is_irreducible: bool = False  # none of them can be left out
@@ -121,6 +123,19 @@ def for_each_pattern(
     return tuple(zip((model.params for model in models), answers, strict=True))
 
 
+def search_for(
+    model: Model, pattern: Pattern, time_limit: float, *, ranked: bool, fixed: Pairs
+) -> TimedSearch[Any]:
+    """The search for a ranking, or for weights, under which the model's GEN gives the pattern."""
+    space, language = model.space, model.encoded(pattern)
+    if not ranked:
+        hint = "The file is valid. Use `rank` to see whether a ranking gives each pattern."
+        refuse_weights(space.constraints, "representing a pattern takes weights", hint)
+    if space.is_serial:
+        return SerialSearch(space, language, time_limit, ranked, fixed)
+    return WeightSearch(space.lattices, language, time_limit, ranked, fixed)
+
+
 def verdict_on(
     model: Model, pattern: Pattern, time_limit: float = TIME_LIMIT, *, explain: bool = True
 ) -> Representability:
@@ -129,16 +144,16 @@ def verdict_on(
     if lacking := pattern.outside_gen:
         forms = (tuple(pattern.forms[lacking.word]),)
         return Representability(False, varies, None, None, (lacking.word,), forms, True, True, lacking.why)
-    fixed = model.learner.fixed_rankings
-    search = WeightSearch(model.space.lattices, model.encoded(pattern), time_limit, fixed=fixed)
+    search = search_for(model, pattern, time_limit, ranked=False, fixed=model.learner.fixed_rankings)
     try:
         outcome = search.solve()
     except OutOfTime:
         return Representability(None, varies)
     if not isinstance(outcome, Conflict):
-        verdict = Representability(True, varies, dict(zip(model.constraints, outcome.tolist(), strict=True)))
-        measurable = explain and search.contested.any()
-        return replace(verdict, separation=separation(search, outcome)) if measurable else verdict
+        weights = dict(zip(model.constraints, search.weights(outcome).tolist(), strict=True))
+        if explain and isinstance(search, WeightSearch) and search.contested.any():
+            return Representability(True, varies, weights, separation(search, outcome))
+        return Representability(True, varies, weights)
     if not explain:
         return Representability(False, varies)
     smallest = ConflictSearch(search, outcome)
@@ -158,7 +173,7 @@ def is_learnable(model: Model, pattern: Pattern, time_limit: float) -> bool | No
     ranked = model.learner.grammar == "stochastic_ot"
     fixed = model.learner.fixed_rankings
     try:
-        found = WeightSearch(model.space.lattices, model.encoded(pattern), time_limit, ranked, fixed).solve()
+        found = search_for(model, pattern, time_limit, ranked=ranked, fixed=fixed).solve()
     except OutOfTime:
         return None
     return not isinstance(found, Conflict)

@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 
 from stressdsl import limits
+from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
-from stressdsl.lattice.paths import cheapest_first, log_mass, optimal_arcs
+from stressdsl.lattice.paths import best_ranked_first, cheapest_first, log_mass, optimal_arcs
 from stressdsl.model import Grammar, Model
+from stressdsl.prosody.directional import strata_by_column, weights_by_column
 from stressdsl.prosody.notation import stresses_of
 from stressdsl.prosody.spaces import Space
-from stressdsl.prosody.tableaux import TableauRow
+from stressdsl.prosody.tableaux import DirectionalRow, PlacedViolations, TableauRow, by_ranking
 from stressdsl.prosody.word import Word
 from stressdsl.result import Record, Result, Tables, attributes, plain
 
@@ -66,13 +68,29 @@ class WordTableau(Result):
             columns = (
                 f"violations of {name}" if name in named | scores else name for name in self.constraints
             )
-            yield named | dict(zip(columns, row.violations, strict=True)) | scores
+            where = {f"places of {name}": placed.text(".") for name, placed in self._placed(row)}
+            yield named | dict(zip(columns, row.violations, strict=True)) | where | scores
+
+    def _placed(self, row: TableauRow) -> Iterator[tuple[str, PlacedViolations]]:
+        places = row.places if isinstance(row, DirectionalRow) else ()
+        return ((name, placed) for name, placed in zip(self.constraints, places, strict=False) if placed)
+
+    def _places(self, row: TableauRow) -> Record:
+        """For each directional constraint, its violations on each syllable that has any."""
+        places = {
+            name: {str(syllable): count for syllable, count in placed.by_syllable.items() if count}
+            for name, placed in self._placed(row)
+        }
+        return {"places": places} if places else {}
 
     def tables(self) -> Tables:
         return {"candidates": self._candidates}
 
     def to_json(self) -> dict[str, Any]:
-        rows = [_named(row) | {"violations": row.violations} | self._scores(row) for row in self.rows]
+        rows = [
+            _named(row) | {"violations": row.violations} | self._places(row) | self._scores(row)
+            for row in self.rows
+        ]
         weights = {} if self.weights is None else {"weights": self.weights}
         return plain({"word": self.word, "constraints": self.constraints, **weights, "candidates": rows})
 
@@ -86,10 +104,13 @@ def tableau(
     form: str | None = None,
     candidates: Sequence[str] = (),
 ) -> WordTableau:
-    """The word's candidates, best first if there is a grammar. The word need not be one of the model's."""
+    """The word's candidates, best first if there is a grammar. The word need not be one of the model's.
+
+    Those of a serial GEN are its possible outputs, which never meet in one tableau and so take no grammar.
+    """
     if top is not None and top < 1:
         raise StressError("`top` must be at least 1")
-    space = model.space.of_word(word)
+    space = (model.space if grammar else model.space.parallel).of_word(word)
     optimum = _optimum(space, grammar) if grammar else None
     if not candidates:
         rows = _rows(space, grammar, top, form)
@@ -119,36 +140,57 @@ def chosen_row(space: Space, grammar: Grammar | None, text: str) -> TableauRow:
 def _rows(space: Space, grammar: Grammar | None, top: int | None, form: str | None) -> list[TableauRow]:
     if form is not None and (why_invalid := space.why_invalid(0, form)):
         raise StressError(f"{form} is no form of {space.words[0]}: {why_invalid}")
-    nothing = np.zeros(len(space.constraint_names))
+    nothing = np.zeros(space.lattices.constraint_count)
     if grammar is None:
         rows = _listing(space, nothing, top, form)
         return sorted(rows, key=lambda row: (row.overt, row.parse) if space.lattices.lengths[0] > 1 else ())
     if grammar.ranked:
-        return _by_ranking(_listing(space, nothing, None, form), grammar, _optimum(space, grammar))[:top]
-    weights = np.array(grammar.weights)
-    return _by_weights(_listing(space, weights, top, form), space, weights)
+        return by_ranking(
+            _ranked_listing(space, grammar, top, form), grammar.strata, _optimum(space, grammar)
+        )[:top]
+    weights = weights_by_column(space.constraints, space.lattices, grammar.weights)
+    return _by_weights(_listing(space, weights, top, form), space, weights, grammar)
 
 
 def _optimum(space: Space, grammar: Grammar) -> TableauRow:
     if not grammar.ranked:
         return _rows(space, grammar, 1, None)[0]
     lattices, path = space.lattices, []
-    optimal, state = optimal_arcs(lattices, map(np.array, grammar.strata)), lattices.start(0)
+    optimal, state = optimal_arcs(lattices, _strata(space, grammar)), lattices.start(0)
     while state != lattices.end(0):
         path.append(next(arc for arc in lattices.arcs_from(state) if optimal[arc]))
         state = int(lattices.target[path[-1]])
     return replace(_rows_on(space, np.array([path]))[0], wins=True)
 
 
-def _listing(space: Space, weights: np.ndarray, top: int | None, form: str | None) -> list[TableauRow]:
-    lattices, count = space.lattices, space.lattices.candidate_counts[0]
+def _strata(space: Space, grammar: Grammar) -> list[Floats]:
+    return strata_by_column(space.constraints, space.lattices, grammar.strata)
+
+
+def _count(space: Space, form: str | None) -> int:
+    """Of the word's candidates, or of the form's parses."""
+    lattices = space.lattices
+    if form is None:
+        return lattices.candidate_counts[0]
+    return round(math.exp(log_mass(lattices, 0, np.zeros(lattices.constraint_count), space.encode(0, form))))
+
+
+def _ranked_listing(space: Space, grammar: Grammar, top: int | None, form: str | None) -> list[TableauRow]:
+    """Every candidate, or only the `top` few if there are too many to list."""
+    if top is None or not top <= limits.TABLEAU_ROWS < _count(space, form):
+        return _listing(space, np.zeros(space.lattices.constraint_count), None, form)
     labels = None if form is None else space.encode(0, form)
-    if labels is not None:
-        count = round(math.exp(log_mass(lattices, 0, weights * 0, labels)))
+    paths = best_ranked_first(space.lattices, 0, _strata(space, grammar), labels)
+    return _rows_on(space, np.array(list(islice(paths, top))))
+
+
+def _listing(space: Space, weights: np.ndarray, top: int | None, form: str | None) -> list[TableauRow]:
+    lattices, count = space.lattices, _count(space, form)
+    labels = None if form is None else space.encode(0, form)
     if min(count, top or count) > limits.TABLEAU_ROWS:
         raise StressError(
             f"the tableau of {space.words[0]} has {count:,} rows, and the limit is {limits.TABLEAU_ROWS:,}",
-            hint="Ask for the best few, as in `--top 20` with weights, or for the parses of one `--form`.",
+            hint="Ask for the best few, as in `--top 20` with a grammar, or for the parses of one `--form`.",
         )
     return _rows_on(space, np.array(list(islice(cheapest_first(lattices, 0, weights, labels), top))))
 
@@ -156,31 +198,45 @@ def _listing(space: Space, weights: np.ndarray, top: int | None, form: str | Non
 def _rows_on(space: Space, paths: np.ndarray) -> list[TableauRow]:
     lattices = space.lattices
     violations = lattices.offsets[0] + sum(lattices.vectors[lattices.kind[step]] for step in paths.T)
+    parses = [space.parse(0, path) for path in paths.tolist()]
+    forms = [space.decode(0, lattices.labels(path)) for path in paths.tolist()]
+    return rows_with(space, parses, forms, violations)
+
+
+def rows_with(
+    space: Space, parses: Sequence[str], forms: Sequence[str], violations: Floats
+) -> list[TableauRow]:
+    """Candidates of a space's one word, from their violations in the columns of its lattice."""
+    lattices, word = space.compile(), space.inputs[0]
+    rows = [
+        TableauRow(parse, form, _tidy(totals), weights=space.surface_weights(word, parse))
+        for parse, form, totals in zip(parses, forms, lattices.totals(violations).tolist(), strict=True)
+    ]
+    if not space.is_directional:
+        return rows
+    edges = [(one.direction, own) for one, own in zip(space.constraints, lattices.columns, strict=True)]
     return [
-        TableauRow(
-            (parse := space.parse(0, path)),
-            space.decode(0, lattices.labels(path)),
-            tuple(int(v) if v % 1 == 0 else v for v in row),
-            weights=space.surface_weights(space.inputs[0], parse),
+        DirectionalRow(
+            **vars(row),
+            places=tuple(
+                edge and PlacedViolations(edge, _tidy(by_column[own.start : own.stop])) for edge, own in edges
+            ),
         )
-        for path, row in zip(paths.tolist(), violations.tolist(), strict=True)
+        for row, by_column in zip(rows, violations.round(9).tolist(), strict=True)
     ]
 
 
-def _by_weights(rows: list[TableauRow], space: Space, weights: np.ndarray) -> list[TableauRow]:
-    lattices = space.lattices
+def _tidy(violations: Sequence[float]) -> tuple[float, ...]:
+    return tuple(int(count) if count % 1 == 0 else count for count in violations)
+
+
+def _by_weights(rows: list[TableauRow], space: Space, weights: Floats, grammar: Grammar) -> list[TableauRow]:
+    """`weights` are the grammar's, by column of the lattice."""
+    lattices, by_constraint = space.lattices, np.array(grammar.weights)
     whole = log_mass(lattices, 0, weights)
     best = -float(lattices.violations(0, next(cheapest_first(lattices, 0, weights))) @ weights)
-    harmonies = [0.0 - float(np.dot(row.violations, weights)) for row in rows]
+    harmonies = [0.0 - float(np.dot(row.violations, by_constraint)) for row in rows]
     return [
         replace(row, harmony=harmony, probability=math.exp(harmony - whole), wins=harmony >= best - 1e-9)
         for row, harmony in zip(rows, harmonies, strict=True)
     ]
-
-
-def _by_ranking(rows: list[TableauRow], grammar: Grammar, optimum: TableauRow) -> list[TableauRow]:
-    best, *profiles = (
-        np.array([row.violations for row in (optimum, *rows)]) @ np.array(grammar.strata).T
-    ).tolist()
-    order = sorted(range(len(rows)), key=profiles.__getitem__)
-    return [replace(rows[n], wins=profiles[n] == best) for n in order]

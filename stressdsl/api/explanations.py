@@ -10,6 +10,7 @@ from stressdsl.analysis.explanations.competition import ComparativeTableau, Winn
 from stressdsl.analysis.explanations.derivation import Derivation
 from stressdsl.analysis.explanations.difference import Difference
 from stressdsl.analysis.explanations.marks import Marking
+from stressdsl.analysis.serial.tableau import SerialComparison, serial_why
 from stressdsl.api.arguments import takes_model
 from stressdsl.errors import StressError
 from stressdsl.language.lookup import GivenGrammar, Lookup
@@ -51,11 +52,15 @@ def winners(model: Model, grammar: GivenGrammar) -> Winners:
 
 
 @takes_model
-def why(model: Model, word: str, form: str, grammar: GivenGrammar) -> ComparativeTableau:
-    """Why the word does or does not get this form, which may also be a parse with its feet."""
+def why(model: Model, word: str, form: str, grammar: GivenGrammar) -> ComparativeTableau | SerialComparison:
+    """Why the word does or does not get this form, which may also be a parse with its feet.
+
+    Under a serial GEN, the answer is the form's best derivation, with a rival at each step.
+    """
     names = Lookup(model)
     chosen = names.grammar(grammar)
-    return competition.why(model, names.word(word), form, chosen)
+    explain = serial_why if model.space.is_serial else competition.why
+    return explain(model, names.word(word), form, chosen)
 
 
 def forms_of(model: Model, patterns: Sequence[str] = (), words: Sequence[str] = ()) -> list[Pattern]:

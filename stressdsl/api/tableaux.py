@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from stressdsl.analysis import listing
 from stressdsl.analysis import tableau as tableaux
+from stressdsl.analysis.serial.tableau import SerialTableau as SerialTableau
+from stressdsl.analysis.serial.tableau import serial_tableau
 from stressdsl.analysis.tableau import WordTableau
 from stressdsl.api.arguments import checked, takes_model
 from stressdsl.formats.comments import with_comment as with_comment
@@ -31,15 +33,17 @@ def tableau(
     top: int | None = None,
     form: str | None = None,
     candidates: Sequence[str] = (),
-) -> WordTableau:
+) -> WordTableau | SerialTableau:
     """The candidates of any word, in the model or not, with their violations.
 
     With a grammar they are sorted, best first. `top` keeps the best few, and `form` the parses of one form.
     `candidates` are the ones to list: parses, or forms for their best parses. A winner is added if none wins.
+    Under a serial GEN there is a tableau for each step, and `form` asks for the best derivation of that form.
     """
     names = Lookup(model)
     own, chosen = names.word(word), None if grammar is None else names.grammar(grammar)
-    return tableaux.tableau(model, own, chosen, top=top, form=form, candidates=candidates)
+    listed = serial_tableau if model.space.is_serial else tableaux.tableau
+    return listed(model, own, chosen, top=top, form=form, candidates=candidates)
 
 
 @takes_model

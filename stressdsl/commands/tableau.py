@@ -6,12 +6,14 @@ from pathlib import Path
 
 import click
 
-from stressdsl.api.tableaux import tableau, typeset, with_comment
+from stressdsl.api.tableaux import SerialTableau, WordTableau, tableau, typeset, with_comment
 from stressdsl.commands.definition import Given, define
 from stressdsl.commands.options import file_argument, force_option, json_option, out_option, set_option
 from stressdsl.commands.output import Output
 from stressdsl.errors import StressError
+from stressdsl.report.document import Block
 from stressdsl.report.paper_tableaux import WRITERS, notation_of, paper_layout
+from stressdsl.report.views.serial import serial_view
 from stressdsl.report.views.tableaux import layout_view, tableau_view
 
 PAPER_ROWS = 8
@@ -29,7 +31,7 @@ _FORMATS = {".tex": "latex", ".html": "html"}
     help="Weights such as 'Trochee=5, Iamb=1', a ranking such as 'Trochee >> Iamb', or a grammar's name.",
 )
 @click.option("--top", type=click.IntRange(1), help="Show only this many of the best candidates.")
-@click.option("--form", help="Show only the parses of this overt form.")
+@click.option("--form", help="Show only the parses of this overt form; serially, its best derivation.")
 @click.option(
     "--candidate",
     "candidates",
@@ -69,7 +71,8 @@ def command(
 ) -> None:
     """List the candidates of WORD, such as LLH, with their feet and violations.
 
-    With weights, also their harmony and MaxEnt probability; constraints left out weigh 0.
+    With weights, also their harmony and MaxEnt probability; constraints left out weigh 0. A serial gen
+    has a tableau for each step of the derivation.
     """
     model = given.model()
     if out and not (format_name := format_name or _FORMATS.get(out.suffix.lower())):
@@ -92,7 +95,15 @@ def command(
             output.print_json(listed.to_json() | {"text": text})
         elif not out:
             click.echo(text, nl=False)
-    elif comparative:
-        output.present(listed, layout_view(paper_layout(listed, True, bool(accents), syllables)))
-    else:
-        output.present(listed, tableau_view(listed, notation_of(listed, bool(accents), syllables)))
+        return
+    first = listed.steps[0].tableau if isinstance(listed, SerialTableau) else listed
+    notation = notation_of(first, bool(accents), syllables)
+
+    def view(one: WordTableau) -> list[Block]:
+        if comparative:
+            return layout_view(paper_layout(one, True, bool(accents), syllables))
+        return tableau_view(one, notation)
+
+    output.present(
+        listed, serial_view(listed, notation, view) if isinstance(listed, SerialTableau) else view(listed)
+    )

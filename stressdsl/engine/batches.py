@@ -62,7 +62,7 @@ def batches(
     setup: Setup, teacher: Teacher, key: str, numbers: range, kind: Chains | Ladder | None = None
 ) -> Iterator[Batch]:
     """Batch sizes depend on the model alone, so that sums are always taken in the same order."""
-    measuring = len(setup.packed.target) * (3 + setup.pattern_count) / 4
+    measuring = setup.arc_count * (3 + (0 if setup.steps else setup.pattern_count)) / 4
     effort = setup.arcs_per_datum * setup.learner.data + measuring
     # Each generation of a chain is a few calls from Python, which more chains at once make up for.
     size = max(1, min(int(ARCS_PER_CALL / effort / learners_in(kind) ** 0.5), LARGEST_BATCH))
@@ -82,7 +82,7 @@ def curve_learners(setup: Setup) -> int:
     """Curves follow only the first learners, since measuring can cost more than learning."""
     if setup.learner.grammar != "maxent":
         return 100
-    return min(max(10_000_000 // len(setup.packed.target), 100), 1000)
+    return min(max(10_000_000 // setup.arc_count, 100), 1000)
 
 
 def run_batch(batch: Batch, stop: threading.Event | None = None) -> Rows:

@@ -11,11 +11,21 @@ import numpy as np
 
 from stressdsl.array_types import Floats
 from stressdsl.engine import packing
-from stressdsl.engine.kernels import gradient, maxent, measures, noisy, random, sampling
+from stressdsl.engine.kernels import (
+    gradient,
+    maxent,
+    measures,
+    noisy,
+    random,
+    sampling,
+    serial,
+    serial_measures,
+)
 from stressdsl.engine.kernels.lanes import LANES
 from stressdsl.engine.kernels.layout import Measured, PackedForms, Teaching, Work
 from stressdsl.engine.kernels.passes import TIE
 from stressdsl.engine.scratch import new_work
+from stressdsl.engine.serial import new_steps
 from stressdsl.engine.settings import NoTeacher, RandomTeacher, Teacher, UniformStart, WeightedTeacher
 from stressdsl.engine.setup import Setup
 from stressdsl.engine.streams import streams
@@ -42,7 +52,7 @@ class Cohort:
     numbers: range
 
     def __post_init__(self) -> None:
-        learner = self.setup.learner
+        setup, learner = self.setup, self.setup.learner
         self.weights = np.zeros((len(self.numbers), len(learner.starts)))
         starts = np.array([(start.mean, start.sd, start.folded) for start in learner.starts], np.float64)
         random.draw_starts(self.streams("start"), starts.reshape(-1, 3), self.weights)
@@ -52,6 +62,8 @@ class Cohort:
         self.data_seen = 0
         self.hears = True
         self._work = cache(partial(new_work, self.setup))
+        # What the serial kernels take beside the `Work` with the same numbers of agents and draws.
+        self._steps = cache(lambda agents, draws: [new_steps(setup.steps)] if setup.steps else [])
         self.reached = np.full(len(self.numbers), -1)
         self._streams = np.stack(
             [self.streams(purpose) for purpose in ("data", "criterion", "noise")], axis=1
@@ -103,15 +115,16 @@ class Cohort:
         if not self.hears:
             return
         setup, learner, agents = self.setup, self.setup.learner, 1 + teaching.grammars.shape[1]
-        work = self._work(agents, agents + 1)
+        work, steps = self._work(agents, agents + 1), self._steps(agents, agents + 1)
         kernel = noisy if learner.grammar != "maxent" else gradient if learner.update == "batch" else maxent
+        kernel = serial if steps else kernel
         stride = max(1, int(ARCS_PER_CALL / setup.arcs_per_datum))
         while True:
             last = min(until, self.data_seen + stride)
             arcs_each = setup.arcs_per_datum * (last - self.data_seen) + len(setup.packed.target)
             for rows in self._slices(len(self.numbers), arcs_each):
                 state = self.weights[rows], self._streams[rows], self.data_seen, last, self.reached[rows]
-                kernel.learn(_taught(work, teaching, rows), *state)
+                kernel.learn(_taught(work, teaching, rows), *steps, *state)
             self.data_seen = last
             if last == until:
                 return
@@ -130,7 +143,7 @@ class Cohort:
             np.zeros(count, np.int64),
             np.zeros((count, words, packed.length.max() if classify else 0), np.uint32),
         )
-        if setup.learner.grammar == "maxent":
+        if setup.learner.grammar == "maxent" and not setup.steps:
             work = self._work(2, 0)
             arcs_each = (len(setup.pairs.arcs) + len(packed.target) * (1 + patterns)) / 4
             for rows in self._slices(count, arcs_each, LANES):
@@ -139,10 +152,16 @@ class Cohort:
         # An error is unbiased however few the samples, and only classifying needs them all.
         samples = setup.rules.samples if classify else min(setup.rules.samples, SAMPLES_FOR_A_CURVE)
         noise, rules = self.streams(("measure", self.data_seen)), setup.rules._replace(samples=samples)
-        work = self._work(2, 2 * math.ceil(samples / LANES))._replace(rules=rules)
-        for rows in self._slices(count, len(packed.target) * samples):
+        draws = 2 * math.ceil(samples / LANES)
+        work, steps = self._work(2, draws)._replace(rules=rules), self._steps(2, draws)
+        kernel, effort = (
+            (serial_measures, setup.arc_count + 100 * words * samples)
+            if steps
+            else (sampling, setup.arc_count * samples)
+        )
+        for rows in self._slices(count, effort):
             learners = self.weights[rows], noise[rows], _part_of(found, rows)
-            sampling.measure(_taught(work, teaching, rows), *learners)
+            kernel.measure(_taught(work, teaching, rows), *steps, *learners)
         return found
 
     def _slices(self, count: int, arcs_each: float, together: int = 1) -> Iterator[slice]:

@@ -34,6 +34,7 @@ class WeightUpdate:
     produced: int  # the learner's own candidate
     parsed: int | None  # its parse of the teacher's form; None if there was no error, or it gave up
     change: Floats  # in the weights
+    parting: tuple[int, int] | None = None  # of two serial derivations, the first stages that differ
 
 
 def probabilities(violations: Floats, weights: Floats) -> Floats:

@@ -55,6 +55,11 @@ class Learner:
     # Constraints by place, the higher first. Each is the lower of its pairs before it is the higher of any.
     fixed_rankings: tuple[tuple[int, int], ...] = ()
 
+    @property
+    def follows_serial_gradient(self) -> bool:
+        """Whether a serial update looks at whole derivations, and not only at the step where two part."""
+        return self.grammar == "maxent" and self.update in ("sga", "winnow")
+
 
 @dataclass(frozen=True)
 class Mishearing:

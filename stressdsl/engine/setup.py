@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import get_args
+from dataclasses import dataclass, replace
+from typing import Any, get_args
 
 import numpy as np
 
@@ -21,9 +21,15 @@ from stressdsl.engine.kernels.layout import (
     Teaching,
     UpdateRule,
 )
+from stressdsl.engine.kernels.serial_layout import PackedSteps
+from stressdsl.engine.products import BITS
+from stressdsl.engine.serial import listed_forms, pack_steps, step_effort
 from stressdsl.engine.settings import Action, EncodedPattern, Learner, Mishearing, Update
 from stressdsl.engine.streams import digest
 from stressdsl.lattice.lattices import Lattices
+from stressdsl.lattice.places import in_small_numbers
+from stressdsl.lattice.step_graphs import StepGraphs
+from stressdsl.lattice.trellis import whole_columns
 
 WIDEST_TABLE = 2000
 
@@ -44,6 +50,14 @@ class Setup:
     overt: PackedLattices | None  # for drawing random teachers
     fingerprint: str  # of all that learning depends on, which leaves out the patterns
     arcs_per_datum: float
+    steps: PackedSteps | None = None  # of a serial GEN, whose `packed` lattices only list the overt forms
+
+    @property
+    def arc_count(self) -> int:
+        """Of all words: a measure of the work of measuring a learner."""
+        if self.steps is None:
+            return len(self.packed.target)
+        return 4 * (len(self.steps.child) + len(self.steps.node))  # serial learners are not measured in lanes
 
 
 def prepare(
@@ -57,11 +71,17 @@ def prepare(
     letters: Sequence[Sequence[int]] = (),
     random_teachers: bool = False,
     by_tokens: bool = False,
+    flat: Flattened | None = None,
 ) -> Setup:
-    """Packs a model's numbers for the kernels. `letters` spells each word, for the mishearing rules."""
-    flat = flatten(lattices)
+    """Packs a model's numbers for the kernels. `letters` spells each word, for the mishearing rules.
+
+    Lattices that are flattened already come with their `flat`.
+    """
+    if lattices.widths:
+        lattices = in_small_numbers(lattices, whole_columns(lattices)[0], 2 ** (BITS - 1))
+    flat = flat or flatten(lattices)
     packed = packing.pack_lattices(flat.lattices, frequencies)
-    rules = _pack_rules(packed, learner, schedule)
+    rules = _pack_rules(packed, learner, schedule, [len(columns) for columns in lattices.columns])
     channel = _pack_channel([rule for rule in mishearings if rule.probability], letters, flat)
     arcs = np.diff(packed.first_arc[packed.first_state])
     effort = arcs.sum() if learner.update == "batch" else arcs @ packed.frequency
@@ -85,7 +105,31 @@ def prepare(
     )
 
 
-def _pack_rules(packed: PackedLattices, learner: Learner, schedule: Floats | None) -> UpdateRule:
+def prepare_serial(
+    graphs: StepGraphs,
+    frequencies: Sequence[float],
+    learner: Learner,
+    patterns: Sequence[EncodedPattern],
+    **options: Any,
+) -> Setup:
+    """The same for a serial GEN."""
+    flat, steps = listed_forms(graphs), pack_steps(graphs, learner)
+    setup = prepare(flat.lattices, frequencies, learner, patterns, flat=flat, **options)
+    # Updates are not whole numbers, so there is no table of them; and a ranking needs only its order.
+    rules = setup.rules._replace(effects=setup.rules.effects[:, :0].copy(), bits=np.ones(len(learner.rates)))
+    effort = step_effort(graphs, setup.packed.frequency) + 20
+    return replace(
+        setup,
+        steps=steps,
+        rules=rules,
+        fingerprint=digest(setup.fingerprint, *steps),
+        arcs_per_datum=effort * (16 if learner.grammar == "maxent" or rules.best_parse else 256),
+    )
+
+
+def _pack_rules(
+    packed: PackedLattices, learner: Learner, schedule: Floats | None, widths: Sequence[int]
+) -> UpdateRule:
     rates, reach = np.array(learner.rates, np.float64), packed.reach.max(axis=0)
     plain = (learner.grammar, learner.update) == ("maxent", "sga") and schedule is None and packed.whole
     plain = plain and not learner.fixed_rankings
@@ -100,7 +144,8 @@ def _pack_rules(packed: PackedLattices, learner: Learner, schedule: Floats | Non
         learner.parse == "resampled",
         float(learner.noise),
         learner.grammar == "stochastic_ot",
-        np.ceil(np.log2(reach + 1)) if packed.whole else np.full(len(rates), float(EXACT_BITS)),
+        np.ceil(np.log2(reach + 1)) if packed.whole else np.full(len(reach), float(EXACT_BITS)),
+        np.repeat(np.arange(len(widths), dtype=np.uint32), widths),
         learner.samples,
         float(learner.criterion or 0),
         np.array(learner.fixed_rankings, np.uint32).reshape(-1, 2),

@@ -54,7 +54,7 @@ def _steps(recipes: Iterable[Recipe]) -> Attempts:
 
 def _mishearings(model: Model) -> Attempts:
     """A rule hears what the teachers say, and whatever the rules before it make of that."""
-    space = model.space
+    space = model.space.parallel  # which has the same overt forms
     if not (model.mishearings and model.teachers):
         return
     patterns = [teacher for teacher in model.teachers if isinstance(teacher, Pattern)]

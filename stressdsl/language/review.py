@@ -104,7 +104,8 @@ def _idle_constraints(model: Model) -> Iterator[Diagnostic]:
     space = model.space
     unmatched = _unmatched_classes(space.with_syllables()) if space.has_syllables else {}
     by_cause: dict[tuple[Span, str | None], list[str]] = {}
-    spans, totals = Lookup(model).constraint_spans(), space.lattices.vectors.sum(axis=0).tolist()
+    spans, lattices = Lookup(model).constraint_spans(), space.compile()
+    totals = lattices.totals(lattices.vectors.sum(axis=0)).tolist()
     for span, name, tells_apart in zip(spans, model.constraints, totals, strict=True):
         if name in unmatched or not tells_apart:
             by_cause.setdefault((span, unmatched.get(name)), []).append(name)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,8 @@ class Lattices:
     kind: Indices
     vectors: Floats
     offsets: Floats
+    # By constraint, how many columns it has. Empty unless one is directional, and so has several.
+    widths: tuple[int, ...] = ()
 
     @property
     def word_count(self) -> int:
@@ -39,7 +42,31 @@ class Lattices:
 
     @property
     def constraint_count(self) -> int:
+        """Each column of a directional constraint counts as one."""
         return self.vectors.shape[1]
+
+    @cached_property
+    def columns(self) -> list[range]:
+        """By constraint, its columns of `vectors` and `offsets`."""
+        firsts = accumulate(self.widths or [1] * self.constraint_count, initial=0)
+        return [range(*ends) for ends in pairwise(firsts)]
+
+    def totals(self, violations: Floats) -> Floats:
+        """Violations by column, added up by constraint."""
+        if not self.widths:
+            return violations
+        return np.add.reduceat(violations, [own.start for own in self.columns], axis=-1)
+
+    def with_constraints(self, kept: Sequence[int]) -> Lattices:
+        """The same paths, with the violations of only these constraints."""
+        columns = [column for constraint in kept for column in self.columns[constraint]]
+        widths = tuple(len(self.columns[constraint]) for constraint in kept)
+        return replace(
+            self,
+            vectors=self.vectors[:, columns],
+            offsets=self.offsets[:, columns],
+            widths=widths if len(columns) > len(kept) else (),
+        )
 
     @cached_property
     def source(self) -> Indices:

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from stressdsl.array_types import Floats
+from stressdsl.array_types import Array, Floats
 from stressdsl.lattice.lattices import Labels, Lattices
+from stressdsl.lattice.trellis import DECIMALS
 
 ArcPath = tuple[int, ...]
 
@@ -33,12 +34,12 @@ def arcs_spelling(lattices: Lattices, word: int, form: Labels | None) -> list[in
     return kept[::-1]
 
 
-def _least_costs(lattices: Lattices, word: int, arcs: Sequence[int], costs: Floats) -> dict[int, float]:
+def _least_costs(lattices: Lattices, word: int, arcs: Sequence[int], costs: Array) -> dict[int, float]:
     """For each state, the cheapest way on to the end. `costs` are by kind."""
-    least = {lattices.end(word): 0.0}
+    least: dict[int, float] = {lattices.end(word): 0}
     for arc in reversed(arcs):
         source = int(lattices.source[arc])
-        cost = costs[lattices.kind[arc]] + least[int(lattices.target[arc])]
+        cost = costs.item(lattices.kind[arc]) + least[int(lattices.target[arc])]
         least[source] = min(cost, least.get(source, math.inf))
     return least
 
@@ -47,16 +48,30 @@ def cheapest_first(
     lattices: Lattices, word: int, weights: Floats, form: Labels | None = None
 ) -> Iterator[ArcPath]:
     """The word's candidates, or the parses of one form, from the most harmonic down, by A* search."""
+    return _by_cost(lattices, word, lattices.vectors @ weights, form)
+
+
+def best_ranked_first(
+    lattices: Lattices, word: int, strata: Sequence[Floats], form: Labels | None = None
+) -> Iterator[ArcPath]:
+    """The same under a ranking. An arc's cost is one of Python's integers, with a digit for each stratum."""
+    costs = np.zeros(len(lattices.vectors), object)
+    for weights in strata:
+        digits = np.rint(lattices.vectors @ weights * 10**DECIMALS).astype(np.int64)
+        costs = costs * (int(digits.max()) * int(lattices.lengths[word]) + 1) + digits.astype(object)
+    return _by_cost(lattices, word, costs, form)
+
+
+def _by_cost(lattices: Lattices, word: int, costs: Array, form: Labels | None) -> Iterator[ArcPath]:
     arcs = arcs_spelling(lattices, word, form)
-    costs = lattices.vectors @ weights
     least = _least_costs(lattices, word, arcs, costs)
     onward: dict[int, list[tuple[float, int, int]]] = {}
     for arc in arcs:
         source, target = int(lattices.source[arc]), int(lattices.target[arc])
-        regret = float(costs[lattices.kind[arc]] + least[target] - least[source])
+        regret = costs.item(lattices.kind[arc]) + least[target] - least[source]
         onward.setdefault(source, []).append((regret, arc, target))
     # Longer paths go first among equals, or a flat grammar would be searched breadth first.
-    queue: list[tuple[float, int, ArcPath, int]] = [(0.0, 0, (), lattices.start(word))] if arcs else []
+    queue: list[tuple[float, int, ArcPath, int]] = [(0, 0, (), lattices.start(word))] if arcs else []
     while queue:
         regret, depth, path, state = heapq.heappop(queue)
         if state not in onward:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from stressdsl.array_types import Array, Floats, Places
 from stressdsl.lattice.lattices import Labels, Lattices, concatenated_ranges
+from stressdsl.lattice.places import by_constraint
 
 DECIMALS = 6
 
@@ -196,6 +197,12 @@ def _trimmed(columns: list[Places], parts: int, size: int) -> Trellis:
 
 
 def whole_violations(lattices: Lattices) -> tuple[Array, int]:
+    """`whole_columns`, with one for each constraint. A directional one's is good only for comparing."""
+    whole, scale = whole_columns(lattices)
+    return by_constraint(lattices, whole) if lattices.widths else whole, scale
+
+
+def whole_columns(lattices: Lattices) -> tuple[Array, int]:
     """The arcs' vectors as integers, so that ties are exact, and the power of ten that made them so."""
     for scale in (10**places for places in range(DECIMALS + 1)):
         scaled = lattices.vectors * scale

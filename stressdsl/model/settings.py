@@ -106,6 +106,8 @@ _ROWS = {
                 printed=_gen_has("shortening")),
         Setting("hidden_weight", "A feature of the syllables that may count as light or heavy, unheard.",
                 "none", optional(kinds.FEATURE), printed=_gen_has("hidden_weight")),
+        Setting("serial", "`yes`: a form is built one foot at a time, as in Harmonic Serialism.", "no",
+                _YES_OR_NO, printed=_gen_has("serial")),
     ],
     "learner": [
         Setting("grammar", "How weights choose a candidate.", "maxent", choice(*get_args(GrammarKind))),

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
+from itertools import product
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,6 +18,7 @@ from stressdsl import limits
 from stressdsl.errors import Span, StressError
 from stressdsl.lattice.builder import LatticeBuilder, NodeEntry
 from stressdsl.lattice.lattices import Lattices
+from stressdsl.prosody.constraints.placing import Placed
 from stressdsl.prosody.constraints.terms import Constraint
 from stressdsl.prosody.syllables import Role, Syllable, WordSyllable
 from stressdsl.prosody.word import Word
@@ -93,10 +95,13 @@ class Compiler:
                 advance(1)
         return self._builder.finish([starts[word] for word in words])
 
-    def _vector_of(self, by_term: tuple[float, ...]) -> int:
+    def _vector_of(self, by_term: tuple[float | Placed, ...]) -> int:
         violations: list[float] = [0] * len(self._constraints)
         for count, columns in zip(by_term, self._columns, strict=True):
-            if count:
+            if isinstance(count, tuple):  # a directional constraint has a column for each place
+                for column, (place, placed) in product(columns, count):
+                    violations[column + place] += placed
+            elif count:
                 for column in columns:
                     violations[column] += count
         return self._builder.vector(tuple(violations))

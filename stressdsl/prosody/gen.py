@@ -45,6 +45,7 @@ class Gen:
     lengthening: bool = False
     shortening: bool = False
     hidden_weight: str | None = None  # the class of syllables that may count as light or as heavy, unheard
+    serial: bool = False  # whether a form is built one step at a time; see `stages.py`
 
     @property
     def fewest_stresses(self) -> int:
@@ -89,7 +90,8 @@ class Gen:
         is_changed = syllable.role.moras != 0 and not self.hides_weight(syllable.base)
         return self.heard_level(syllable.role.stress) + STRESS_LEVELS * is_changed
 
-    def _units(self) -> Iterator[Unit]:
+    def units(self) -> Iterator[Unit]:
+        """A syllable outside any foot, and then each foot that a candidate may have."""
         yield (Role(),)
         head_levels = [PRIMARY]
         if self.one_primary:
@@ -114,7 +116,7 @@ class Gen:
     def _continuations(self) -> dict[Unit, dict[Role, Unit]]:
         """For each beginning of a unit, the roles that can follow and what is then left unfinished."""
         table: dict[Unit, dict[Role, Unit]] = {}
-        for unit in self._units():
+        for unit in self.units():
             for place, role in enumerate(unit):
                 table.setdefault(unit[:place], {})[role] = unit[: place + 1] if place + 1 < len(unit) else ()
         return table
@@ -123,9 +125,7 @@ class Gen:
     def roles(self) -> frozenset[Role]:
         """Every role that a syllable has in some candidate."""
         changes = (0, 1, -1) if self.changes_weight else (0,)
-        possible = {
-            role._replace(moras=moras) for unit in self._units() for role in unit for moras in changes
-        }
+        possible = {role._replace(moras=moras) for unit in self.units() for role in unit for moras in changes}
         return frozenset(role for role in possible if role.stress != SECONDARY or self.most_stresses != 1)
 
     def moves(self, state: GenState) -> Iterator[tuple[Role, GenState]]:

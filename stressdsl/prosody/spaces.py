@@ -16,10 +16,11 @@ from stressdsl.engine.kernels.layout import STRESS_LEVELS
 from stressdsl.errors import Span, StressError, suggest
 from stressdsl.lattice.builder import LatticeBuilder
 from stressdsl.lattice.lattices import Labels, Lattices
-from stressdsl.prosody.compiler import Compiler
 from stressdsl.prosody.constraints.terms import Constraint
+from stressdsl.prosody.directional import compile_by_place
 from stressdsl.prosody.gen import Gen
 from stressdsl.prosody.notation import form_text, parse_text, read_parse, roles_of, split_form, stresses_of
+from stressdsl.prosody.stages import Stages, compile_stages
 from stressdsl.prosody.syllables import Role, Syllable, SyllableTypes, weight_change
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux
 from stressdsl.prosody.word import Word, read_word
@@ -70,6 +71,15 @@ class Space(ABC):
         """The same GEN and constraints, for these words."""
 
     @abstractmethod
+    def _narrowed(self, kept: Sequence[int]) -> Space: ...
+
+    def with_constraints(self, kept: Sequence[int]) -> Space:
+        """The same words and candidates, with only the constraints at these places. Nothing is recompiled."""
+        narrowed = self._narrowed(kept)
+        vars(narrowed)["_lattices"] = self.compile().with_constraints(kept)
+        return narrowed
+
+    @abstractmethod
     def comparable_parts(self) -> tuple[object, frozenset[object]]:
         """What decides its candidates, and its constraints in full, for telling whether models are nested."""
 
@@ -77,6 +87,26 @@ class Space(ABC):
     def has_syllables(self) -> bool:
         """Otherwise its words and candidates are only names."""
         return bool(self.types)
+
+    @property
+    def is_serial(self) -> bool:
+        """Whether its forms are built step by step. Then it has `stages`, and no `lattices`."""
+        return False
+
+    @property
+    def is_directional(self) -> bool:
+        """Whether some constraint is evaluated from an edge."""
+        return any(constraint.direction for constraint in self.constraints)
+
+    @property
+    def parallel(self) -> Space:
+        """The same space with a parallel GEN, whose candidates are the forms that a derivation can end in."""
+        return self
+
+    @property
+    def stages(self) -> Stages:
+        """The steps that a serial GEN can take."""
+        raise StressError("only a serial gen has derivations", hint="Add gen { serial = yes }.")
 
     def with_syllables(self, purpose: str = "to stress", hint: str | None = None) -> StressSpace:
         """This space, for work that needs GEN. Raises StressError if its candidates are listed."""
@@ -126,7 +156,18 @@ class Space(ABC):
 
     @property
     def lattices(self) -> Lattices:
+        """Of candidates that all compete at once. A serial GEN refuses, and is never taken for parallel."""
+        if self.is_serial:
+            raise StressError(
+                "this needs one tableau for each word, and a serial gen has one for each step",
+                hint="Set serial = no.",
+            )
         return self.compile()
+
+    @property
+    def candidate_count(self) -> int:
+        """Over all words. Under a serial GEN, these are the forms that a derivation can pass through."""
+        return sum(self.compile().candidate_counts)
 
     def heard(self, word: Word, form: str) -> str:
         """The overt form of a candidate with these stresses and changes of weight."""
@@ -159,7 +200,27 @@ class StressSpace(Space):
         return sorted(self.gen.roles)
 
     def _compile(self, advance: Callable[[int], None]) -> Lattices:
-        return Compiler(self.gen, self.constraints, self.where).compile(self.inputs, advance)
+        compile_words = compile_stages if self.gen.serial else compile_by_place
+        return compile_words(self.gen, self.constraints, self.inputs, self.where, advance)
+
+    @property
+    def is_serial(self) -> bool:
+        return self.gen.serial
+
+    @property
+    def parallel(self) -> StressSpace:
+        if not self.gen.serial:
+            return self
+        return self.remembered("parallel", lambda: replace(self, gen=replace(self.gen, serial=False)))
+
+    @property
+    def stages(self) -> Stages:
+        if not self.gen.serial:
+            return super().stages
+        return self.remembered("stages", lambda: Stages(self.gen, self.compile()))
+
+    def _narrowed(self, kept: Sequence[int]) -> StressSpace:
+        return replace(self, constraints=tuple(self.constraints[place] for place in kept))
 
     def encode(self, word: int, form: str) -> Labels:
         if form.isdigit():
@@ -319,6 +380,9 @@ class ListedSpace(Space):
     def with_words(self, words: Sequence[Word]) -> ListedSpace:
         kept = tuple(self.listing.tableaux[self.numbers[word.name]] for word in words)
         return ListedSpace(replace(self.listing, tableaux=kept))
+
+    def _narrowed(self, kept: Sequence[int]) -> ListedSpace:
+        return ListedSpace.of(self.listing, self.words, [self.constraint_names[place] for place in kept])
 
     def comparable_parts(self) -> tuple[object, frozenset[object]]:
         rows = [(tableau.input, row) for tableau in self.listing.tableaux for row in tableau.candidates]

@@ -18,6 +18,7 @@ from stressdsl.analysis.fitting.results import Fit, Fits
 from stressdsl.analysis.identification import Identification
 from stressdsl.analysis.ranking import PatternRanking, Rankings
 from stressdsl.analysis.representability import Representabilities
+from stressdsl.analysis.serial.tableau import SerialComparison, SerialTableau
 from stressdsl.analysis.statistics import ChiSquared, Correlates, EdgeStatistics, LengthFit, Resampling
 from stressdsl.analysis.tableau import WordTableau
 from stressdsl.analysis.typology.languages import Typology
@@ -32,6 +33,7 @@ from stressdsl.report.views.identification import identification_view
 from stressdsl.report.views.ranking import rankings_view
 from stressdsl.report.views.replication import replication_view
 from stressdsl.report.views.representability import representability_view
+from stressdsl.report.views.serial import serial_comparison_view, serial_view
 from stressdsl.report.views.simulation.run import run_view
 from stressdsl.report.views.simulation.study import headline, results_view
 from stressdsl.report.views.tableaux import tableau_view
@@ -54,6 +56,8 @@ _VIEWS: dict[type, Callable[[Any], Iterable[Block]]] = {
     ],
     Run: run_view,
     WordTableau: lambda tableau: tableau_view(replace(tableau, rows=tableau.rows[:MOST_ROWS])),
+    SerialTableau: serial_view,
+    SerialComparison: serial_comparison_view,
     Typology: typology_view,
     Fits: fits_view,
     Fit: lambda fit: fits_view(Fits((({}, {"Fit": fit}),), 0)),

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from stressdsl.analysis.serial.tableau import SerialTableau
 from stressdsl.analysis.tableau import WordTableau
 from stressdsl.errors import StressError
 from stressdsl.formats.words.inventory import vowel_letters
 from stressdsl.prosody.notation import with_accents
 from stressdsl.prosody.tableaux import TableauRow
+from stressdsl.report.views.serial import STEPS_SHOWN, closing_remarks, step_title
 from stressdsl.report.views.tableaux import Notation
 from stressdsl.typesetting import html as html_tableaux
 from stressdsl.typesetting import latex as latex_tableaux
@@ -24,22 +26,41 @@ MOST_ROWS, MOST_STARS = 36, 6
 
 
 def typeset(
-    tableau: WordTableau,
+    tableau: WordTableau | SerialTableau,
     format: str = "latex",
     *,
     comparative: bool = False,
     accents: bool = True,
     syllables: str | None = None,
 ) -> str:
-    """The tableau as a "latex" fragment or as "html". `syllables`, such as "ba.na.na", stand in for σ."""
+    """The tableau as a "latex" fragment or as "html". `syllables`, such as "ba.na.na", stand in for σ.
+
+    A serial derivation has a tableau for each step.
+    """
     if format not in WRITERS:
         raise StressError(f"a tableau is written as latex or html, not `{format}`")
+    if isinstance(tableau, WordTableau):
+        return WRITERS[format]([_page_layout(tableau, comparative, accents, syllables)])
+    if len(tableau.steps) > STEPS_SHOWN:
+        raise StressError(
+            f"with all ties followed this derivation has {len(tableau.steps):,} tableaux, "
+            f"and the limit is {STEPS_SHOWN}",
+            hint="Rank more of the constraints, or follow one derivation with --form.",
+        )
+    notation, layouts = notation_of(tableau.steps[0].tableau, accents, syllables), []
+    for step in tableau.steps:
+        layout = _page_layout(step.tableau, comparative, accents, syllables)
+        layouts.append(replace(layout, header=[step_title(step, notation), *layout.header[1:]]))
+    return WRITERS[format](layouts, list(closing_remarks(tableau, notation)))
+
+
+def _page_layout(tableau: WordTableau, comparative: bool, accents: bool, syllables: str | None) -> Layout:
     if len(tableau.rows) > MOST_ROWS:
         raise StressError(
             f"this tableau has {len(tableau.rows):,} rows, and {MOST_ROWS} fit on a page",
             hint="Choose some with --top or --candidate, or write them all with `export`.",
         )
-    return WRITERS[format](paper_layout(tableau, comparative, accents, syllables))
+    return paper_layout(tableau, comparative, accents, syllables)
 
 
 def notation_of(tableau: WordTableau, accents: bool, syllables: str | None) -> Notation:
@@ -103,16 +124,23 @@ def _levels(tableau: WordTableau) -> list[int]:
 def _marked(tableau: WordTableau, levels: Sequence[int]) -> tuple[list[list[str]], list[int]]:
     """The cells, and for each row the first column after the stratum that settles its fate."""
     assert tableau.grammar and tableau.optimum
-    best, strata = tableau.optimum.violations, np.array(tableau.grammar.strata)
+    best, strata = tableau.optimum, np.array(tableau.grammar.strata)
     cells, fates = [], []
     for row in tableau.rows:
-        excess = strata @ np.subtract(row.violations, best)
+        excess = strata @ row.excess(best)
         fate = next(iter(np.flatnonzero(excess > 1e-9).tolist()), None)
         columns = zip(tableau.columns, levels, strict=True)
-        cells.append([_stars(row.violations[c], best[c] if level == fate else None) for c, level in columns])
+        cells.append([_marks(row, c, best if level == fate else None) for c, level in columns])
         fates.append(fate)
     last = max((fate for fate in fates if fate is not None), default=len(strata))
     return cells, [1 + sum(level <= (last if fate is None else fate) for level in levels) for fate in fates]
+
+
+def _marks(row: TableauRow, constraint: int, winner: TableauRow | None) -> str:
+    """The winner is given if this constraint's stratum settles the candidate's fate."""
+    if placed := row.placed(constraint):
+        return placed.text(FOR_PAPER.unviolated_syllable, winner.placed(constraint) if winner else None)
+    return _stars(row.violations[constraint], winner.violations[constraint] if winner else None)
 
 
 def _stars(count: float, winner: float | None) -> str:
@@ -132,7 +160,11 @@ def _compared(tableau: WordTableau) -> tuple[list[TableauRow], list[list[str]]]:
     )
     rows = [winner, *(row for row in tableau.rows if row.parse != winner.parse)]
 
-    def cell(count: float, own: float) -> str:
-        return f"{f'{count:g}' if count else ''} {'W' if count > own else 'L' if count < own else ''}".strip()
+    def cells(row: TableauRow) -> Iterator[str]:
+        excess = row.excess(winner)
+        for column in tableau.columns:
+            count = f"{row.violations[column]:g}" if row.violations[column] else ""
+            shown = _marks(row, column, None) if row.placed(column) else count
+            yield f"{shown} {'W' if excess[column] > 0 else 'L' if excess[column] < 0 else ''}".strip()
 
-    return rows, [[cell(row.violations[c], winner.violations[c]) for c in tableau.columns] for row in rows]
+    return rows, [list(cells(row)) for row in rows]

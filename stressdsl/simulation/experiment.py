@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
 from stressdsl.engine.batches import ROOTS_IN_A_BATCH, Batch, Rows, batches
 from stressdsl.engine.runner import Runner
 from stressdsl.engine.settings import Chains, NoTeacher, RandomTeacher, Teacher, WeightedTeacher
-from stressdsl.engine.setup import Setup, prepare
+from stressdsl.engine.setup import Setup, prepare, prepare_serial
 from stressdsl.engine.splitting import Ladder
 from stressdsl.engine.streams import digest
 from stressdsl.model import DEFAULT_TRIALS, AnyTeacher, Grammar, Model, Nobody, Pattern, RandomForms
 from stressdsl.progress import Task
+from stressdsl.prosody.step_graphs import step_graphs
+from stressdsl.simulation.learners import check_learner
 from stressdsl.simulation.prediction.rare import RareTally
 from stressdsl.simulation.prediction.transitions import TransitionCounts
 from stressdsl.simulation.tallies import Tally, TrialTally
@@ -23,8 +26,12 @@ def setup_of(model: Model) -> Setup:
     """The model as the arrays that the engine's learners work on."""
     space = model.space
     letters = {letter: number for number, letter in enumerate(space.types)}
-    return prepare(
-        space.lattices,
+    check_learner(model)
+    if space.is_serial:
+        packing: Callable[..., Setup] = partial(prepare_serial, step_graphs(space, range(len(space.words))))
+    else:
+        packing = partial(prepare, space.lattices)
+    return packing(
         model.frequencies,
         model.learner,
         [model.encoded(pattern) for pattern in model.patterns],

@@ -22,6 +22,7 @@ from stressdsl.errors import StressError
 from stressdsl.model import Model, Pattern, Study
 from stressdsl.model.catalogue import Catalogue
 from stressdsl.progress import Progress, Task
+from stressdsl.simulation.learners import check_learner
 from stressdsl.simulation.results import Results, Run
 from stressdsl.stopping import check_stop, watch
 from stressdsl.version import __version__
@@ -76,6 +77,7 @@ def ready_to_run(study: Study, trials: int | None = None, data: int | None = Non
         for pattern in model.patterns:
             if pattern.outside_gen:
                 raise StressError(pattern.outside_gen.errors)
+        check_learner(model)
         plan = replace(model.plan, trials=trials or model.plan.trials)
         learner = model.learner if data is None else replace(model.learner, data=data)
         models.append(_without_test_items(replace(model, plan=plan, learner=learner)))

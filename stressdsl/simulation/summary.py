@@ -41,7 +41,7 @@ def summarise(
     run = Run(
         params=dict(model.params),
         words=dict(zip(model.words, experiment.setup.packed.frequency.tolist(), strict=True)),
-        candidates=sum(model.space.lattices.candidate_counts),
+        candidates=model.space.candidate_count,
         constraints=list(model.constraints),
         patterns=experiment.patterns,
         groups={name: list(members) for name, members in model.groups.items()},

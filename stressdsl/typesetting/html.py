@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from html import escape
 
 from stressdsl.prosody.tableaux import Tableaux
@@ -46,8 +47,15 @@ def _cells(row: list[str], name_columns: int) -> str:
     return names + "".join(f"<td>{escape(cell)}</td>" for cell in row[name_columns:])
 
 
-def for_paper(layout: Layout) -> str:
-    """One tableau with its styles on each cell, since a word processor drops a style sheet on pasting."""
+def for_paper(layouts: Sequence[Layout], remarks: Sequence[str] = ()) -> str:
+    """Some tableaux as a page, with a paragraph for each remark after them."""
+    head = '<!DOCTYPE html>\n<meta charset="utf-8">\n<title>Tableau</title>'
+    tables = "\n<br>\n".join(map(_paper_table, layouts))
+    return "\n".join([head, tables, *(f"<p>{escape(remark)}</p>" for remark in remarks), ""])
+
+
+def _paper_table(layout: Layout) -> str:
+    """With its styles on each cell, since a word processor drops a style sheet on pasting."""
 
     def cell(name: str, column: int, text: str, shaded: bool = False) -> str:
         sides = ("dashed" if place in layout.unranked else "solid" for place in (column + 1, column))
@@ -60,8 +68,7 @@ def for_paper(layout: Layout) -> str:
     for number, ((first, *rest), best) in enumerate(zip(layout.rows, layout.best, strict=True)):
         texts = enumerate([f"☞\xa0{first}" if best else first, *rest])
         rows.append([cell("td", column, text, layout.is_shaded(number, column)) for column, text in texts])
-    head = '<!DOCTYPE html>\n<meta charset="utf-8">\n<title>Tableau</title>'
     table = (
         """<table style="border-collapse: collapse; font-family: 'Charis SIL', 'Times New Roman', serif">"""
     )
-    return "\n".join([head, table, *(f"<tr>{''.join(row)}</tr>" for row in rows), "</table>", ""])
+    return "\n".join([table, *(f"<tr>{''.join(row)}</tr>" for row in rows), "</table>"])

@@ -100,7 +100,7 @@ def _table(layout: Layout) -> str:
     return "\n".join([*lines, r"\end{longtable}"])
 
 
-def fragment(tables: Sequence[str], packages: Sequence[str]) -> str:
+def fragment(tables: Sequence[str], packages: Sequence[str], after_each: str = "") -> str:
     """For `\\input`. A table that is wider than the text is scaled down to fit."""
     needs = ", ".join(["graphicx", *packages])
     lines = [rf"% Needs \usepackage{{{needs}}}"]
@@ -109,14 +109,21 @@ def fragment(tables: Sequence[str], packages: Sequence[str]) -> str:
     for table in tables:
         lines += [
             r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            table + r"}\par",
+            table + r"}\par" + after_each,
             "",
         ]
     return "\n".join(lines)
 
 
-def for_paper(layout: Layout) -> str:
-    """One tableau as a fragment. The constraints' names are turned if they would not fit across the page."""
+def for_paper(layouts: Sequence[Layout], remarks: Sequence[str] = ()) -> str:
+    """Some tableaux as a fragment, with a line for each remark after them."""
+    lines = "".join(rf"\noindent {escape(remark)}\par" + "\n" for remark in remarks)
+    after_each = r"\medskip" if remarks else ""
+    return fragment(list(map(_paper_table, layouts)), ["colortbl", "pifont"], after_each) + lines
+
+
+def _paper_table(layout: Layout) -> str:
+    """The constraints' names are turned if they would not fit across the page."""
     turned = layout.constraints if _width_cm(layout) > _TEXT_WIDTH_CM else ()
     rules = [
         "||" if column == layout.name_columns else _FAINT_RULE if column in layout.unranked else "|"
@@ -137,4 +144,4 @@ def for_paper(layout: Layout) -> str:
         hand = r"\ding{43} " if best else r"\phantom{\ding{43}} " if any(layout.best) else ""
         lines.append(hand + " & ".join(cells) + r" \\ \hline")
     opening = rf"\renewcommand{{\arraystretch}}{{1.2}}\begin{{tabular}}{{{columns}|}} \hline"
-    return fragment(["\n".join([opening, *lines, r"\end{tabular}"])], ["colortbl", "pifont"])
+    return "\n".join([opening, *lines, r"\end{tabular}"])

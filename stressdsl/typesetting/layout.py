@@ -39,10 +39,11 @@ class Style:
     no_violation: str = ""
     weight_digits: int = 4
     minus: str = "-"
+    unviolated_syllable: str = "."  # in the cell of a directional constraint
 
 
 IN_FULL = Style("Overt", "Weight", ("Harmony", "Probability"))
-ON_TERMINAL = Style("overt", "weight", ("harmony", "p"), no_violation="·")
+ON_TERMINAL = Style("overt", "weight", ("harmony", "p"), no_violation="·", unviolated_syllable="·")
 FOR_PAPER = Style(None, "weight", ("H", "p"), weight_digits=3, minus="−")
 
 
@@ -75,7 +76,7 @@ def lay_out(
     first = len(columns)
     for place, constraint in enumerate(order):
         if marks is None:
-            cells = [_count(row.violations[constraint]) or style.no_violation for row in rows]
+            cells = [_violations(row, constraint, style) or style.no_violation for row in rows]
         else:
             cells = [own[place] for own in marks]
         columns.append([constraints[constraint], *cells])
@@ -115,6 +116,11 @@ def _scored(rows: Sequence[TableauRow], weights: Sequence[float]) -> list[Tablea
         )
         for row, harmony in zip(rows, harmonies, strict=True)
     ]
+
+
+def _violations(row: TableauRow, constraint: int, style: Style) -> str:
+    placed = row.placed(constraint)
+    return placed.text(style.unviolated_syllable) if placed else _count(row.violations[constraint])
 
 
 def _count(value: float) -> str:

@@ -10,11 +10,14 @@ from typing import Any
 import numpy as np
 
 from stressdsl import limits
+from stressdsl.analysis.serial.probabilities import OutputChances
 from stressdsl.analysis.tableau import chosen_row, tableau
 from stressdsl.errors import StressError
 from stressdsl.lattice.paths import log_mass
 from stressdsl.model import Grammar, Model
-from stressdsl.prosody.patterns.recipes import Forms, WinnersOf
+from stressdsl.prosody.directional import refuse_weighted, weights_by_column
+from stressdsl.prosody.optima import WinnersOf
+from stressdsl.prosody.patterns.recipes import Forms
 from stressdsl.prosody.spaces import Space
 from stressdsl.prosody.tableaux import TableauRow
 from stressdsl.prosody.word import Word
@@ -37,8 +40,11 @@ class ComparativeTableau(Result):
 
     @property
     def excess(self) -> tuple[float, ...]:
-        """By constraint, how many more violations the candidate has than its rival."""
-        return tuple(a - b for a, b in zip(self.candidate.violations, self.rival.violations, strict=True))
+        """By constraint, how many more violations the candidate has than its rival.
+
+        For a directional constraint, that is at the first place where the two differ.
+        """
+        return tuple(self.candidate.excess(self.rival))
 
     @property
     def deciding_stratum(self) -> int | None:
@@ -78,6 +84,8 @@ class Winners(Result, dict[str, tuple[str, ...]]):
 
 def winners(model: Model, grammar: Grammar) -> Winners:
     """For each word, the overt forms of its most harmonic candidates: the first four, if more tie."""
+    if not grammar.ranked:
+        refuse_weighted(model.space.constraints, grammar.weights)
     best = WinnersOf(model.space, grammar.strata)
     return Winners((word.name, tuple(islice(best.forms(word), TIES_KEPT))) for word in model.space.inputs)
 
@@ -89,7 +97,10 @@ def agrees(best: tuple[str, ...], forms: Forms) -> bool:
 
 def form_probability(space: Space, word: str, form: str, grammar: Grammar) -> float:
     """In MaxEnt, summed over the form's parses."""
-    number, weights = space.numbers[word], np.array(grammar.weights)
+    number = space.numbers[word]
+    if space.is_serial:
+        return OutputChances(space, number, grammar.weights).by_form()[form]
+    weights = weights_by_column(space.constraints, space.lattices, grammar.weights)
     own = log_mass(space.lattices, number, weights, space.encode(number, form))
     return math.exp(own - log_mass(space.lattices, number, weights))
 

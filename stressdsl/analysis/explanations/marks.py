@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from stressdsl.errors import StressError
+from stressdsl.prosody.constraints.placing import Edge, place_of, syllable_at
 from stressdsl.prosody.constraints.terms import Constraint, Mark
 from stressdsl.prosody.notation import parse_text
 from stressdsl.prosody.spaces import StressSpace
@@ -24,6 +25,12 @@ class Marking(Result):
     parse: str
     marks: dict[str, tuple[Mark, ...]]  # by constraint
     why_no_candidate: str | None = None
+    directions: dict[str, Edge] = field(default_factory=dict)  # of the constraints that have one
+
+    def lies_on(self, constraint: str, mark: Mark) -> int | None:
+        """For a directional constraint, the mark's syllable that is reached last, counted from 1."""
+        edge, length = self.directions.get(constraint), len(self.shape)
+        return syllable_at(place_of(mark.start, mark.end, length, edge), length, edge) if edge else None
 
     @property
     def violations(self) -> dict[str, float]:
@@ -32,7 +39,11 @@ class Marking(Result):
     def tables(self) -> Tables:
         return {
             "marks": lambda: (
-                {"constraint": name} | one._asdict() for name, own in self.marks.items() for one in own
+                {"constraint": name}
+                | one._asdict()
+                | ({"syllable": self.lies_on(name, one)} if self.directions else {})
+                for name, own in self.marks.items()
+                for one in own
             )
         }
 
@@ -52,4 +63,8 @@ def marks(
         )
     syllables = space.syllables(word, roles)
     found = {one.name: tuple(one.marks(syllables)) if one.applies_to(word) else () for one in constraints}
-    return Marking(word.name, word.shape, parse_text(roles), found, space.why_no_candidate(word, roles))
+    directions = {one.name: one.direction for one in constraints if one.direction}
+    why = space.why_no_candidate(word, roles)
+    if why and space.is_serial and not any(role != Role() for role in roles):
+        why = None  # every derivation starts from the bare word
+    return Marking(word.name, word.shape, parse_text(roles), found, why, directions)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stressdsl.array_types import Floats
+from stressdsl.array_types import Floats, Places
 from stressdsl.engine.settings import EncodedPattern
 from stressdsl.lattice.lattices import Labels, Lattices
 from stressdsl.lattice.trellis import Merged, Part, trellis_of
@@ -26,19 +26,28 @@ class Likelihood:
     """The trellis has a part for each word that is heard, then one for the parses of each datum."""
 
     def __init__(self, lattices: Lattices, data: Sequence[Datum]):
-        self.lattices, self.data, self.vectors = lattices, data, lattices.vectors
-        words, self.word_part = np.unique([datum.word for datum in data], return_inverse=True)
-        self.words = len(words)
+        self.lattices, self.vectors = lattices, lattices.vectors
+        words = self._take(data, lattices.word_count)
         parts = [Part(word) for word in words] + [Part(d.word, [d.form], among=True) for d in data]
         self.trellis = trellis_of(lattices, parts)
+        self.is_concave = bool((self.trellis.path_counts()[self.words :] == 1).all())
+        self.tells_apart = self.vectors[np.unique(self.trellis.kind)].any(axis=0)
+
+    def _take(self, data: Sequence[Datum], word_count: int) -> Places:
+        """Notes all that follows from the data alone. Returns the words that are heard."""
+        self.data, self._word_count = data, word_count
+        words, self.word_part = np.unique([datum.word for datum in data], return_inverse=True)
+        self.words = len(words)
         self.tokens = np.array([datum.tokens for datum in data])
         totals = np.bincount(self.word_part, self.tokens)
         self.shares = self.tokens / totals[self.word_part]
         self.amounts = np.r_[totals, -self.tokens]
         self.is_categorical = len(data) == self.words
-        self.is_concave = bool((self.trellis.path_counts()[self.words :] == 1).all())
         self.ceiling = float(self.tokens @ np.log(self.shares))  # if every share were matched
-        self.tells_apart = self.vectors[np.unique(self.trellis.kind)].any(axis=0)
+        return words
+
+    def with_data(self, data: Sequence[Datum]) -> Likelihood:
+        return Likelihood(self.lattices, data)
 
     @cached_property
     def merged(self) -> Merged:
@@ -87,7 +96,7 @@ class Likelihood:
         return np.bincount(self.trellis.kind, flows, len(self.vectors)) @ self.vectors
 
     def language(self) -> EncodedPattern:
-        by_word: list[list[tuple[Labels, float]]] = [[] for _ in range(self.lattices.word_count)]
+        by_word: list[list[tuple[Labels, float]]] = [[] for _ in range(self._word_count)]
         for datum, share in zip(self.data, self.shares.tolist(), strict=True):
             by_word[datum.word].append((datum.form, share))
         return tuple(map(tuple, by_word))

@@ -13,6 +13,7 @@ import numpy as np
 from stressdsl import limits
 from stressdsl.analysis.fitting.likelihood import Likelihood
 from stressdsl.analysis.fitting.method import Method
+from stressdsl.analysis.fitting.serial import SerialLikelihood
 from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch, rows_of
 from stressdsl.array_types import Floats
 
@@ -24,6 +25,7 @@ NEAR = 1e-5  # in log-likelihood for each token, what counts as no difference
 NEAR_IN_ALL = 0.01
 STEPS_FOR_A_START = 5_000  # of the exact solver, where its weights cannot be the answer
 ITERATIONS = 5_000
+ROUGHLY = 1e-7  # the relative gain at which a climb stops, if it only has to find where a peak is
 RELATED = "a related fit"
 
 
@@ -87,8 +89,11 @@ class Optimiser:
 
     @cached_property
     def _search(self) -> PeakSearch:
+        from stressdsl.analysis.fitting.serial_starts import SerialPeakSearch
         from stressdsl.analysis.fitting.starts import PeakSearch  # it loads the compiler
 
+        if isinstance(self.likelihood, SerialLikelihood):
+            return SerialPeakSearch(self.likelihood, self.method, self._near, self._roughly_maximise)
         return PeakSearch(self.likelihood, self.method, self._near)
 
     def _offer(self, optimum: Optimum) -> None:
@@ -130,6 +135,8 @@ class Optimiser:
 
     def _winning_weights(self, most_steps: float) -> Floats | None:
         """Weights under which each word's form leads by at least 1."""
+        if isinstance(self.likelihood, SerialLikelihood):
+            return self.likelihood.winning_weights(self.method, most_steps)
         lattices, method = self.likelihood.lattices, self.method
         is_kept = ~np.isin(np.arange(lattices.constraint_count), method.dropped)
         search = WeightSearch(
@@ -150,7 +157,11 @@ class Optimiser:
         is_allowed = scaled.max() <= limits.WEIGHT and (method.feasible(scaled) == scaled).all()
         return scaled if is_allowed else None
 
-    def _maximise(self, start: Floats, name: str) -> Optimum:
+    def _roughly_maximise(self, start: Floats) -> tuple[Floats, float]:
+        optimum = self._maximise(start, "", ROUGHLY)
+        return optimum.weights, optimum.objective
+
+    def _maximise(self, start: Floats, name: str, tolerance: float = 1e-14) -> Optimum:
         """One exact climb: by L-BFGS-B, or by SLSQP where fixed rankings tie the weights to each other."""
         from scipy.optimize import Bounds, LinearConstraint, minimize
 
@@ -173,7 +184,7 @@ class Optimiser:
                 how = {"method": "SLSQP", "constraints": ordered, "options": options}
             else:
                 flat = np.clip(min(1e-4, 1e-5 * likelihood.tokens.min()) / unit, 1e-10, 1e-6)
-                options = {"maxiter": ITERATIONS, "ftol": 1e-14, "gtol": flat, "maxcor": 20}
+                options = {"maxiter": ITERATIONS, "ftol": tolerance, "gtol": flat, "maxcor": 20}
                 how = {"method": "L-BFGS-B", "options": options}
             found = minimize(shortfall, weights, jac=True, bounds=Bounds(low, high), **how)
             weights = method.feasible(found.x)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from stressdsl.analysis.fitting.likelihood import Datum, Likelihood
+from stressdsl.analysis.fitting.likelihood import Datum
+from stressdsl.analysis.fitting.serial import likelihood_of
+from stressdsl.analysis.serial.probabilities import OutputChances
 from stressdsl.array_types import Floats
 from stressdsl.model import NewWords
 from stressdsl.prosody.patterns.recipes import Forms
@@ -17,6 +20,9 @@ RAREST, MOST_FORMS = 1e-9, 2_000
 
 def form_probabilities(space: Space, word: int, weights: Floats) -> Forms:
     """The forward algorithm, run for each beginning of a form. Likeliest first, and without the rarest."""
+    if space.is_serial:
+        likeliest = islice(OutputChances(space, word, weights).by_form().items(), MOST_FORMS)
+        return {form: chance for form, chance in likeliest if chance >= RAREST}
     lattices = space.lattices
     arcs, start = np.array(lattices.arcs_of(word)), lattices.start(word)
     source, target = lattices.source[arcs] - start, lattices.target[arcs] - start
@@ -54,5 +60,5 @@ def predicted(new: NewWords, weights: Floats) -> Predicted:
     forms = {word: form_probabilities(space, number, weights) for word, number in space.numbers.items()}
     numbered = ((space.numbers[word], form, count) for (word, form), count in new.counts.items())
     observed = [Datum(word, space.encode(word, form), count) for word, form, count in numbered]
-    score = Likelihood(space.lattices, observed).value(weights) if observed else None
+    score = likelihood_of(space, observed).value(weights) if observed else None
     return Predicted({item: forms[word] for item, word in new.items.items()}, score)

@@ -11,11 +11,12 @@ from itertools import compress
 import numpy as np
 
 from stressdsl.analysis.fitting.comparison import RatioTest, ratio_test
-from stressdsl.analysis.fitting.likelihood import Datum, Likelihood
+from stressdsl.analysis.fitting.likelihood import Datum
 from stressdsl.analysis.fitting.method import Method
 from stressdsl.analysis.fitting.optimiser import LEARNED, Optimiser
 from stressdsl.analysis.fitting.residuals import FittedForm, items_of, misfits
 from stressdsl.analysis.fitting.results import Fit
+from stressdsl.analysis.fitting.serial import likelihood_of
 from stressdsl.analysis.fitting.uncertainty import uncertainty
 from stressdsl.analysis.listing import has_proportions
 from stressdsl.array_types import Floats
@@ -45,7 +46,7 @@ class Problem:
                 f"the frequencies of `{pattern.name}` are proportions, and a test needs counts",
                 hint="Give the size of the sample with --tokens.",
             )
-        self._likelihood = likelihood = Likelihood(model.space.lattices, _data(model, pattern, tokens))
+        self._likelihood = likelihood = likelihood_of(model.space, _data(model, pattern, tokens))
         self.main = Optimiser(likelihood, method)
         # A likelihood ratio compares maxima of the likelihood, so a prior has no part in it.
         self._unpenalised: Optimiser | None = None if method.prior else self.main

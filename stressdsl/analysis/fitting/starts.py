@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -42,14 +43,22 @@ class PeakSearch:
     def __init__(self, likelihood: Likelihood, method: Method, near: float):
         self._likelihood, self._method, self._near = likelihood, method, near
         self._random = np.random.default_rng(method.seed)
-        self._surface = _surface(likelihood, method)
         vectors = likelihood.vectors
         # Starts are in units of a usual violation, so that gradient constraints are treated like others.
         self._unit = np.maximum((vectors != 0).sum(axis=0), 1) / np.maximum(vectors.sum(axis=0), 1e-9)
         self._unit = np.where(vectors.max(axis=0, initial=0) > 0, self._unit, 1.0)
-        self._work_each = len(self._surface.kind) + vectors.size + 10 * len(vectors)
         self._work, self._climbs = 0.0, 0
         self.random_peaks: list[Peak] = []
+
+    @cached_property
+    def _surface(self) -> Surface:
+        return _surface(self._likelihood, self._method)
+
+    @cached_property
+    def _work_each(self) -> float:
+        """Of one evaluation."""
+        vectors = self._likelihood.vectors
+        return len(self._surface.kind) + vectors.size + 10 * len(vectors)
 
     def from_random_starts(self, known: float) -> None:
         """Until the best peak has been reached several times. `known` is the best objective so far."""

@@ -13,6 +13,7 @@ import numpy as np
 
 from stressdsl.analysis.fitting.likelihood import Likelihood
 from stressdsl.analysis.fitting.method import Method
+from stressdsl.analysis.fitting.serial import SerialLikelihood
 from stressdsl.analysis.solver.search import rows_of
 from stressdsl.array_types import Array, Floats, Mask
 
@@ -28,6 +29,11 @@ def diverging(likelihood: Likelihood, weights: Floats, method: Method) -> Mask:
     free = np.broadcast_to(method.prior.precisions if method.prior else 0, len(weights)) == 0
     if not free.any():
         return np.zeros(len(weights), bool)
+    if isinstance(likelihood, SerialLikelihood):
+        if free.all() and (likelihood.log_probabilities(weights) > CERTAIN).all():
+            has_rivals = likelihood.value(weights * 0) < -TINY * likelihood.tokens.min()
+            return (np.abs(weights) > TINY) & has_rivals
+        likelihood = likelihood.of_steps(weights)
     ordered = rows_of(method.fixed, len(weights))
     if not method.negative:
         return _rising(likelihood, weights, free, ordered)

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from stressdsl.analysis.fitting.likelihood import Datum, Likelihood
+from stressdsl.analysis.fitting.likelihood import Datum
 from stressdsl.analysis.fitting.optimiser import Optimiser
 from stressdsl.analysis.fitting.residuals import FittedForm, Item
 from stressdsl.array_types import Floats
@@ -52,7 +52,7 @@ def cross_validation(
         tokens = np.rint(tokens)
     if len(held) < 2:
         return None
-    rests = (Likelihood(likelihood.lattices, _recounted(likelihood.data, tokens - one)) for one in held)
+    rests = (likelihood.with_data(_recounted(likelihood.data, tokens - one)) for one in held)
     fitted = [Optimiser(rest, method) for rest in rests]
     # Another fit's weights replace a fold's own only if they lead higher on the fold's own data.
     optima = [one.best.weights for one in (whole, *fitted)]

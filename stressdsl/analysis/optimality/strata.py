@@ -14,6 +14,7 @@ from stressdsl.array_types import Array
 
 OUT_OF_REACH = 2**55  # as a cost; the longest path of them still fits in 64 bits
 STEPS_FOR_CHOICES = 3_000
+Demand = tuple[tuple[int, ...], int]  # one of these constraints dominates that
 
 
 def strata_of(search: WeightSearch, weights: Array, also: Pairs = ()) -> list[list[int]]:
@@ -24,9 +25,10 @@ def strata_of(search: WeightSearch, weights: Array, also: Pairs = ()) -> list[li
     trellis, goals = search.trellis, np.flatnonzero(search.contested)
     winners = search.best_parses(search.costs_under(weights), goals) if len(goals) else search.vectors[:0]
     violations, alive = search.vectors[trellis.kind], np.ones(len(trellis.kind), bool)
+    out_of_reach = max(OUT_OF_REACH, search.base) if violations.dtype == object else OUT_OF_REACH
     strata, unranked = [], list(range(violations.shape[1]))
     while unranked:
-        costs = np.where(alive[:, None], violations[:, unranked], OUT_OF_REACH)
+        costs = np.where(alive[:, None], violations[:, unranked], out_of_reach)
         least = trellis.least(costs)
         fewest, own = least[search.count + goals], winners[:, unranked]
         held = [lower for higher, lower in (*search.fixed, *also) if higher in unranked]
@@ -52,7 +54,7 @@ class NecessaryConditions:
         self._search, self._count = search, sum(map(len, strata))
         self._witnesses = [self._levels(strata)]
         self.above: list[set[int]] = [set() for _ in range(self._count)]  # by constraint
-        self.choices: list[tuple[tuple[int, ...], int]] = []  # one of these dominates that
+        self.choices: list[Demand] = []
         self.has_all_pairs = False
         self.is_complete = False  # the conditions are sufficient too
         with suppress(OutOfTime):
@@ -62,27 +64,34 @@ class NecessaryConditions:
                     if higher not in self.above[lower] and self._is_necessary([higher], lower):
                         self.above[lower] |= {higher} | self.above[higher]
             self.has_all_pairs = True
-            if self._parses_are_settled():
-                self._add_every_choice()
+            if (demanded := self._all_demands()) is not None:
+                self._add_every_choice(demanded)
                 self.is_complete = True
             else:
                 search.most_steps = search.steps + STEPS_FOR_CHOICES
                 for lower in order:
                     self._add_choice(lower)
 
-    def _parses_are_settled(self) -> bool:
+    def _all_demands(self) -> set[Demand] | None:
+        """What the winners need in order to beat their rivals; None if a form has a choice of parses."""
         search = self._search
         in_doubt = np.flatnonzero(search.contested & (search.parse_counts > 1)).tolist()
-        return all(len(search.unbounded_parses(goal)) == 1 for goal in in_doubt)
-
-    def _add_every_choice(self) -> None:
-        search = self._search
-        demanded: set[tuple[tuple[int, ...], int]] = set()
+        if any(len(search.unbounded_parses(goal)) > 1 for goal in in_doubt):
+            return None
+        demanded: set[Demand] = set()
         for goal in np.flatnonzero(search.contested).tolist():
             signs = np.sign(search.unbounded_rivals(goal) - search.unbounded_parses(goal)[0])
-            for row in np.unique(signs, axis=0):
+            for row in np.unique(signs.astype(np.int8), axis=0):
                 highers = tuple(np.flatnonzero(row > 0).tolist())
                 demanded |= {(highers, lower) for lower in np.flatnonzero(row < 0).tolist()}
+        return demanded
+
+    def _strata_under(self, also: Pairs) -> list[list[int]] | None:
+        """Of a ranking that gives the pattern and has these pairs too, if there is one."""
+        weights = self._search.solve(also=also)
+        return None if isinstance(weights, Conflict) else strata_of(self._search, weights, also)
+
+    def _add_every_choice(self, demanded: set[Demand]) -> None:
         for highers, lower in sorted(demanded, key=lambda condition: (len(condition[0]), condition)):
             if self.above[lower].isdisjoint(highers) and not self._follows(highers, lower):
                 self.choices.append((self._irreducible(list(highers), lower), lower))
@@ -111,11 +120,9 @@ class NecessaryConditions:
         for levels in self._witnesses:
             if (levels[list(highers)] >= levels[lower]).all():
                 return levels
-        reversed_pairs = [(lower, higher) for higher in highers]
-        weights = self._search.solve(also=reversed_pairs)
-        if isinstance(weights, Conflict):
+        if (strata := self._strata_under([(lower, higher) for higher in highers])) is None:
             return None
-        self._witnesses.append(self._levels(strata_of(self._search, weights, reversed_pairs)))
+        self._witnesses.append(self._levels(strata))
         return self._witnesses[-1]
 
     def _is_necessary(self, highers: Collection[int], lower: int) -> bool:

@@ -10,11 +10,12 @@ import math
 import time
 from contextlib import suppress
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
-from stressdsl.analysis.solver.search import Conflict, OutOfTime, WeightSearch
-from stressdsl.array_types import Array, Mask
+from stressdsl.analysis.solver.search import Conflict, OutOfTime, TimedSearch
+from stressdsl.array_types import Mask
 
 LONGEST_CALL = 1.0  # seconds: Ctrl-C waits for HiGHS
 SETS_TRIED = 20_000
@@ -23,7 +24,7 @@ SETS_TRIED = 20_000
 class ConflictSearch:
     """Narrows a conflict down to what is needed to explain it."""
 
-    def __init__(self, search: WeightSearch, conflict: Conflict):
+    def __init__(self, search: TimedSearch[Any], conflict: Conflict):
         self._search = search
         self._wrong: list[Mask] = []
         self.words = self._words_of(conflict)
@@ -37,13 +38,13 @@ class ConflictSearch:
     def _words_of(self, conflict: Conflict) -> list[int]:
         return sorted(set(self._search.words[list(conflict.goals)].tolist()))
 
-    def _solve(self, words: list[int]) -> Array | Conflict:
+    def _solve(self, words: list[int]) -> Any:
         return self._search.solve(np.isin(self._search.words, words))
 
-    def _wrong_under(self, weights: Array) -> Mask:
+    def _wrong_under(self, solution: Any) -> Mask:
         search = self._search
         wrong = np.zeros(search.words.max() + 1, bool)
-        wrong[search.words[search.contested & (search.costs_under(weights).leads <= 0)]] = True
+        wrong[search.words_wrong(solution)] = True
         return wrong
 
     def _reduce(self) -> None:

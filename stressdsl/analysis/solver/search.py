@@ -10,10 +10,11 @@ from __future__ import annotations
 
 import math
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -70,7 +71,36 @@ class GoalCosts:
     leads: Array  # by goal: what its best rival costs more than its best parse
 
 
-class WeightSearch:
+class TimedSearch(ABC, Generic[T]):
+    """A search for a grammar that meets some goals, each of which is about one word."""
+
+    words: Places  # by goal
+
+    def __init__(self, time_limit: float, fixed: Pairs):
+        self.fixed = fixed
+        self.steps = 0
+        self.most_steps = math.inf  # a limit that is the same on every machine
+        self.deadline = time.monotonic() + time_limit
+
+    def tick(self) -> None:
+        """Raises OutOfTime once the time or the steps have run out."""
+        self.steps += 1
+        if self.steps > self.most_steps or time.monotonic() >= self.deadline:
+            raise OutOfTime
+
+    @abstractmethod
+    def solve(self, active: Mask | None = None, also: Pairs = ()) -> T | Conflict: ...
+
+    @abstractmethod
+    def words_wrong(self, solution: T) -> Places | list[int]:
+        """The words, active or not, whose goals a solution misses."""
+
+    @abstractmethod
+    def weights(self, solution: T) -> Array:
+        """The solution as whole weights."""
+
+
+class WeightSearch(TimedSearch[Array]):
     """A goal is a word's likeliest form. Some parse of it must beat every candidate of a less likely one."""
 
     def __init__(
@@ -82,10 +112,8 @@ class WeightSearch:
         fixed: Pairs = (),
     ):
         """With `ranked`, only weights that stand for a strict ranking are tried. All keep to `fixed`."""
-        self.fixed = fixed
-        self.steps, self._restart_at = 0, math.inf
-        self.most_steps = math.inf  # a limit that is the same on every machine
-        self.deadline = time.monotonic() + time_limit
+        super().__init__(time_limit, fixed)
+        self._restart_at = math.inf
         wanted = [likeliest(forms) for forms in language]
         goals = [(word, form) for word, forms in enumerate(wanted) for form in forms]
         self.words = np.array([word for word, _ in goals], int)
@@ -101,11 +129,11 @@ class WeightSearch:
         self._start = Ranking((), self.base) if ranked else Vertex.lowest(self.vectors.shape[1])
         self._rivals_met: dict[int, dict[bytes, Array]] = {}
 
-    def tick(self) -> None:
-        """Raises OutOfTime once the time or the steps have run out."""
-        self.steps += 1
-        if self.steps > self.most_steps or time.monotonic() >= self.deadline:
-            raise OutOfTime
+    def words_wrong(self, solution: Array) -> Places:
+        return self.words[self.contested & (self.costs_under(solution).leads <= 0)]
+
+    def weights(self, solution: Array) -> Array:
+        return solution
 
     def costs_under(self, weights: Array) -> GoalCosts:
         by_kind = self.vectors @ weights if weights.dtype == float else exact_product(self.vectors, weights)

@@ -1,24 +1,25 @@
-"""Factorial typology. A language is one strictly winning violation vector for each word."""
+"""Factorial typology: every language that some ranking or some weights give."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
+from stressdsl.analysis.frameworks import FRAMEWORKS as FRAMEWORKS
+from stressdsl.analysis.frameworks import Ranked
 from stressdsl.analysis.optimality.bit_sets import bits
 from stressdsl.analysis.optimality.conditions import Erc
-from stressdsl.analysis.typology.frameworks import Framework, Ranked, Weighted
 from stressdsl.analysis.typology.languages import Condition, FactorialLanguage, Typology, TypologyRun, Witness
 from stressdsl.analysis.typology.properties import Property, obeys_one_of
-from stressdsl.analysis.typology.winners import BestCandidates, Winner
+from stressdsl.analysis.typology.theory import Theory
+from stressdsl.analysis.typology.winners import Winner
 from stressdsl.errors import StressError
 from stressdsl.model import Model, Pattern, Study
 from stressdsl.progress import Progress, Task
 from stressdsl.result import Result, Tables
 
-FRAMEWORKS = ("ot", "hg")
 Overt = tuple[frozenset[str], ...]  # by word
 
 
@@ -32,8 +33,6 @@ def typology(
 ) -> Typology:
     """Every language that some ranking or some weights give, and that has each run's `properties`."""
     framework = framework.lower()
-    if framework not in FRAMEWORKS:
-        raise StressError(f"there is no framework `{framework}`", hint="The frameworks are ot and hg.")
     models = study.distinct_runs(lambda run: (run.space, run.learner.fixed_rankings))
     task = Task(progress, "Finding languages", len(models))
     words = models[0].words
@@ -46,19 +45,18 @@ def typology(
     runs = []
     for number, model in enumerate(models):
         fixed = model.learner.fixed_rankings
-        search = (Ranked if framework == "ot" else Weighted)(model.space, fixed)
+        theory = Theory(model.space, framework, fixed)
         tests = [
             (obeys_one_of(model.space.with_syllables(), one.constraints), one.is_obeyed)
             for one in properties(model)
         ]
-        languages = [
-            (winners, analysis)
-            for winners, analysis in _languages(search, number, ties, task.advance)
-            if all(test(winners) == wanted for test, wanted in tests)
-        ]
-        for winners, analysis in languages:
-            found.setdefault(winners, []).append(analysis)
-        contenders = {word: len(search.contenders(place)) for place, word in enumerate(words)}
+        languages = set()
+        for winners, grammars in theory.search.languages(task.advance):
+            is_kept = ties or all(len(winner.forms) == 1 for winner in winners)
+            if is_kept and all(test(winners) == wanted for test, wanted in tests):
+                found.setdefault(winners, []).append(_analysis(theory, grammars, number))
+                languages.add(winners)
+        contenders = {word: theory.search.contender_count(place) for place, word in enumerate(words)}
         runs.append(TypologyRun(model.params, model.constraints, contenders, len(languages), fixed))
     patterns = [pattern for run in study.runs for pattern in run.patterns]
     named = _named(words, found, patterns)
@@ -86,27 +84,11 @@ def _generated(
     return found
 
 
-def _languages(
-    search: Framework[Any], run: int, ties: bool, advance: Callable[[float], None]
-) -> Iterator[tuple[tuple[Winner, ...], Witness]]:
-    known: dict[tuple[int, int], Winner] = {}
-    languages = search.languages(lambda words: advance(0.7 * words / len(search.order)))
-    for choices, grammars in languages:
-        chosen = list(enumerate(choices))
-        for word, choice in chosen:
-            if (word, choice) not in known:
-                best = BestCandidates(search.space, search.vectors, word, search.weights(grammars))
-                known[word, choice] = best.winner()
-        winners = tuple(known[pair] for pair in chosen)
-        if ties or all(len(winner.forms) == 1 for winner in winners):
-            yield winners, _analysis(search, grammars, run)
-        advance(0.3 / len(languages))
-
-
-def _analysis(search: Framework[Any], grammars: Any, run: int) -> Witness:
-    names = search.space.constraint_names
-    if not isinstance(search, Ranked):
-        return Witness(run, weights=dict(zip(names, search.weights(grammars).tolist(), strict=True)))
+def _analysis(theory: Theory, grammars: Any, run: int) -> Witness:
+    names = theory.space.constraint_names
+    if not isinstance(theory.framework, Ranked):
+        weights = theory.framework.weights(grammars, theory.search.base)
+        return Witness(run, weights=dict(zip(names, weights.tolist(), strict=True)))
     return Witness(
         run,
         conditions=tuple(_condition(erc, names) for erc in grammars.listed),
@@ -152,25 +134,13 @@ class RankingCounts(Result, dict[str, int]):
 
 def rankings_for(model: Model) -> RankingCounts:
     """For each pattern, how many total rankings give exactly its forms, whatever the hidden structure."""
-    search = Ranked(model.space, model.learner.fixed_rankings)
-
-    @cache
-    def best(word: int, winner: int) -> BestCandidates:
-        return BestCandidates(model.space, search.vectors, word, search.weights(search.alone(word, winner)))
+    theory = Theory(model.space, "ot", model.learner.fixed_rankings)
 
     def count(pattern: Pattern) -> int:
-        @cache
-        def allowed(word: int, winner: int) -> bool:
-            forms = set(pattern.forms[model.words[word]])
-            return not forms or set(best(word, winner).forms(len(forms) + 1)) == forms
-
-        total = 0
-        for _, conditions in search.languages(allowed=allowed):
-            rankings = conditions.ranking_count()
-            if rankings is None:
-                problem = f"the rankings that give `{pattern.name}` take too long to count"
-                raise StressError(problem, pattern.span, "Use fewer constraints.")
-            total += rankings
-        return total
+        rankings = theory.ranking_count(pattern.forms)
+        if rankings is None:
+            problem = f"the rankings that give `{pattern.name}` take too long to count"
+            raise StressError(problem, pattern.span, "Use fewer constraints.")
+        return rankings
 
     return RankingCounts((pattern.name, count(pattern)) for pattern in model.patterns)

@@ -49,7 +49,7 @@ class FactorialLanguage:
 
     name: str  # shared by languages that differ only in hidden structure
     winners: Mapping[str, Winner]  # by word
-    analyses: tuple[Witness, ...]
+    analyses: tuple[Witness, ...]  # one for each run that gives it, and serially for each way of deriving it
     patterns: tuple[str, ...] = ()  # the declared ones that have its forms
 
     @property
@@ -77,7 +77,7 @@ class TypologyRun:
 
     params: Mapping[str, float | str]
     constraints: tuple[str, ...]
-    contenders: Mapping[str, int]  # by word: how many violation vectors can win
+    contenders: Mapping[str, int]  # by word: how many violation vectors can win, or serially sets of outputs
     language_count: int
     fixed_rankings: tuple[tuple[int, int], ...] = ()  # constraints by place, the higher first
 

@@ -13,6 +13,7 @@ from stressdsl.lattice.trellis import exact_product
 from stressdsl.prosody.spaces import Space
 
 PARSES_KEPT = 10
+FEWER = "Use fewer constraints, or fewer or shorter words."
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,25 @@ class Winner:
     forms: tuple[str, ...]  # several are a tie
     parses: tuple[str, ...]  # the first few
     parse_count: int
+
+
+def check_tie_count(forms: int, word: str) -> None:
+    if forms > limits.TIED_FORMS:
+        raise StressError(
+            f"more than {limits.TIED_FORMS:,} forms of {word} tie in one language",
+            hint="Add constraints that tell them apart, or use shorter words.",
+        )
+
+
+def check_language_count(languages: int, space: Space, word: int | None = None) -> None:
+    """`word` is the one that the search has come to, if it goes word by word."""
+    most = min(limits.LANGUAGES, limits.TYPOLOGY_CELLS // len(space.words))
+    if languages > most:
+        what = "ways of deriving its languages" if space.is_serial else "languages"
+        problem = f"the typology has more than {most:,} {what}, which is the limit"
+        raise StressError(
+            problem + ("" if word is None else f", by the word {space.words[word]}"), hint=FEWER
+        )
 
 
 class BestCandidates:
@@ -42,10 +62,5 @@ class BestCandidates:
 
     def winner(self) -> Winner:
         forms = self.forms(limits.TIED_FORMS + 1)
-        if len(forms) > limits.TIED_FORMS:
-            raise StressError(
-                f"more than {limits.TIED_FORMS:,} forms of {self._space.words[self._word]} tie in "
-                "one language",
-                hint="Add constraints that tell them apart, or use shorter words.",
-            )
+        check_tie_count(len(forms), self._space.words[self._word])
         return Winner(tuple(forms), self.parses(PARSES_KEPT), self._paths.count)

@@ -127,6 +127,17 @@ class State:
         declared = self.resolver.scope.own["grammar"].get(CURRENT)
         return self.resolver.grammars.over_con(declared.body, CURRENT) if declared else self.starting_grammar
 
+    @property
+    def evaluating_grammar(self) -> Grammar:
+        """The same, but where a constraint is directional, numbers are ranking values and not weights."""
+        grammar = self.grammar
+        if grammar.ranked or not self.model.space.is_directional:
+            return grammar
+        places = range(len(grammar.weights))
+        order = sorted(places, key=lambda place: -grammar.weights[place])
+        strata = tuple(tuple(float(place == chosen) for place in places) for chosen in order)
+        return Grammar(grammar.name, strata, ranked=True)
+
 
 def unresolved(document: Document, home: Home) -> Resolver:
     """For looking at the names of a document that may not be valid as a whole."""

@@ -127,6 +127,8 @@ class UpdateRule(NamedTuple):
     noise: float
     ranked: bool
     bits: Floats  # by constraint: enough to count any difference in its violations
+    # By column of the lattices, its constraint. Only a directional one in a long word has several, in order.
+    owner: Indices
     samples: int
     criterion: float  # 0 for none
     fixed: Indices  # by fixed ranking: the higher constraint and the lower

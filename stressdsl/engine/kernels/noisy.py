@@ -133,8 +133,11 @@ def _learn_from_heard(work: Work, agent: Index, word: Index, lane: Index, datum:
         scratch.paths[PRODUCED, position] = scratch.paths[PARSED, position]
         scratch.paths[PARSED, position] = parsed
     compare_paths(work, word)
-    for constraint in range(scratch.values.shape[0]):
-        scratch.values[constraint] = noisy.values[agent, constraint, lane]
+    for column in range(scratch.values.shape[0]):  # a constraint's first column that differs decides
+        owner, change = rules.owner[column], scratch.change[column]
+        scratch.change[column] = 0.0
+        scratch.change[owner] = scratch.change[owner] or change
+        scratch.values[owner] = noisy.values[agent, column, lane]
     update(work, agent, datum, scratch.values)
     return True
 

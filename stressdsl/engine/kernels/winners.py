@@ -69,7 +69,8 @@ def perturb(work: Work, agent: Index, draw: Index) -> None:
     noise, values = in_lanes(noisy.noise[draw], 0), in_lanes(noisy.values[draw], 0)
     depth, worth = in_lanes(noisy.depth[draw], 0), in_lanes(noisy.worth[draw], 0)
     for constraint in range(count):
-        value = scratch.weights[agent, constraint] + rules.noise * noise[constraint]
+        owner = rules.owner[constraint]
+        value = scratch.weights[agent, owner] + rules.noise * noise[owner]
         values[constraint], worth[constraint] = value, where(value > 0.0, value, 0.0)
     for constraint in range(count if rules.ranked else 0):
         value, above = values[constraint], rules.bits[constraint]

@@ -34,6 +34,11 @@ def _conditions(declared: Declared) -> tuple[TagCondition, ...]:
     )
 
 
+def _direction(declared: Declared) -> Edge | None:
+    given = declared.body.parts[-2].parts if declared.body.kind == "terms" else []
+    return given[0].choice(EDGES) if given else None
+
+
 def declared_conditions(scope: Scope) -> Iterator[TagCondition]:
     """Whether or not their constraints are in `con`, so that every run of a sweep has the same words."""
     for owner in (scope, *scope.libraries):
@@ -59,7 +64,9 @@ class Constraints:
         if declared not in self._done:
             # An equal term from another run has its automaton worked out already.
             terms = tuple(map(self._memo.shared, self._terms(declared, depth)))
-            self._done[declared] = Constraint(declared.name, terms, declared.span, _conditions(declared))
+            self._done[declared] = Constraint(
+                declared.name, terms, declared.span, _conditions(declared), _direction(declared)
+            )
         return self._done[declared]
 
     def _terms(self, declared: Declared, depth: int) -> tuple[Term, ...]:
@@ -76,7 +83,7 @@ class Constraints:
             return (Ban(Sequence(slots, gram.startswith("#"), gram.endswith("#"))),)
         terms: list[Term] = []
         with Problems() as problems:
-            for part in declared.body.parts[:-1]:
+            for part in declared.body.parts[:-2]:
                 # A circle must end at once.
                 with nullcontext() if part.kind == "reference" else problems.noted():
                     terms += self._summed(part, depth)
@@ -113,6 +120,11 @@ class Constraints:
                 raise name.error(
                     f"`{other.name}` has a `when`, so it cannot be part of another constraint",
                     "Put `when` at the end of the whole sum.",
+                )
+            if edge := _direction(other):
+                raise name.error(
+                    f"`{other.name}` is directional, so it cannot be part of another constraint",
+                    f"Put `from {edge}` at the end of the whole sum.",
                 )
             terms += self.resolve(other, depth + 1).terms
         return terms

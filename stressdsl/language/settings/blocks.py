@@ -11,12 +11,13 @@ from stressdsl.language.resolve.sequences import Sequences
 from stressdsl.language.resolve.values import Value
 from stressdsl.language.settings.readers import DEFAULT_RATE, DEFAULT_START, SettingContext, read_block
 from stressdsl.model import DEFAULT_TRIALS, Plan, Schedule
-from stressdsl.model.settings import MISHEARING_ACTIONS
+from stressdsl.model.settings import MISHEARING_ACTIONS, SETTINGS
 from stressdsl.prosody.gen import Gen
 from stressdsl.prosody.mishearing import Mishear
 from stressdsl.prosody.syllables import FOOT_CLASSES, SyllableTypes, names_in
 
 STRATUM_NOISE = 1e-6  # only enough to put each stratum in a random order
+SERIAL_SETTINGS = ("serial", "feet", "foot_size", "stresses", "primary", "heard")
 
 
 def gen_of(given: Mapping[str, Value], context: SettingContext) -> Gen:
@@ -25,7 +26,20 @@ def gen_of(given: Mapping[str, Value], context: SettingContext) -> Gen:
         raise given["stresses"].error("a word with no stress cannot have one primary", "Set primary = none.")
     if not (gen.one_primary or gen.secondaries_heard):
         raise given["heard"].error("with `primary = none` there is no primary stress to hear alone")
-    return gen if gen.feet else replace(gen, foot_sizes=Gen.foot_sizes, recursion=False)
+    gen = gen if gen.feet else replace(gen, foot_sizes=Gen.foot_sizes, recursion=False)
+    if gen.serial:
+        _refuse_without_serial_meaning(gen, given)
+    return gen
+
+
+def _refuse_without_serial_meaning(gen: Gen, given: Mapping[str, Value]) -> None:
+    for name, value in given.items():
+        field = SETTINGS["gen"][name].stored_as.rpartition(".")[2] or name
+        if name not in SERIAL_SETTINGS and getattr(gen, field) != getattr(Gen(), field):
+            raise value.error(
+                f"`{name}` has no meaning yet in a serial gen, where a step only builds one stressed foot",
+                f"Leave out `{name}`, or set serial = no.",
+            )
 
 
 def learner_of(given: Mapping[str, Value], context: SettingContext) -> tuple[Learner, Schedule | None]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from stressdsl.prosody.constraints.alignment import Feet
 from stressdsl.prosody.constraints.matching import feet_of, stretches
+from stressdsl.prosody.constraints.placing import Edge, Placing, place_of
 from stressdsl.prosody.constraints.terms import Ban, Mark, Term, Transition
 from stressdsl.prosody.constraints.writing import ConstraintWriter
 from stressdsl.prosody.syllables import Syllable, SyllableClass
@@ -32,6 +33,10 @@ class Scaled(Term):
 
     def finish(self, state: Any) -> float:
         return self.factor * self.term.finish(state)
+
+    def place(self, state: Any, syllable: Syllable, before: int, after: int, edge: Edge) -> Placing:
+        state, placed = self.term.place(state, syllable, before, after, edge)
+        return state, tuple((place, self.factor * violations) for place, violations in placed)
 
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
         return (
@@ -65,6 +70,14 @@ class Conjunction(Term):
         if syllable.role.closes < syllable.role.depth:
             return unit, 0
         return (), len(_violated(self, unit, before == len(state), after == 0))
+
+    def place(self, state: Any, syllable: Syllable, before: int, after: int, edge: Edge) -> Placing:
+        unit = (*(state or ()), syllable)
+        if syllable.role.closes < syllable.role.depth:
+            return unit, ()
+        first, length = before + 1 - len(unit), before + 1 + after
+        domains = _violated(self, unit, first == 0, after == 0)
+        return (), tuple((place_of(first + start, first + end, length, edge), 1) for start, end in domains)
 
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
         unfooted = [(place, place + 1) for place, one in enumerate(syllables) if not one.role.depth]

@@ -8,20 +8,21 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from stressdsl.errors import Span
 from stressdsl.prosody.constraints.conditions import TagCondition
 from stressdsl.prosody.constraints.counting import StretchCounter
 from stressdsl.prosody.constraints.matching import stretches
+from stressdsl.prosody.constraints.placing import BEFORE_FLAG, Placing, place_matches, place_of
+from stressdsl.prosody.constraints.placing import Edge as Edge
 from stressdsl.prosody.constraints.sequences import Sequence
 from stressdsl.prosody.constraints.writing import ConstraintWriter
 from stressdsl.prosody.syllables import Syllable, SyllableClass
 from stressdsl.prosody.word import Word
 
-Edge = Literal["left", "right"]
 Transition = tuple[Hashable, float]  # the next state and the violations incurred
 
 
@@ -47,6 +48,17 @@ class Term(ABC):
     def finish(self, state: Any) -> float:
         """The violations incurred at the end of the word."""
         return 0
+
+    def place(self, state: Any, syllable: Syllable, before: int, after: int, edge: Edge) -> Placing:
+        """`step` and `finish` for a directional constraint. The first state is None.
+
+        This way suits any term, but it remembers the whole candidate, which only short words allow.
+        """
+        read = (*(state or ()), syllable)
+        if after:
+            return read, ()
+        marks = self.marks(list(read))
+        return None, tuple((place_of(start, end, len(read), edge), count) for start, end, count in marks)
 
     @abstractmethod
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
@@ -81,6 +93,13 @@ class Ban(Term):
 
     def finish(self, state: int) -> int:
         return self._counter.step(state, None)[1]
+
+    @cached_property
+    def _flagging(self) -> dict[Edge, Ban]:
+        return {edge: replace(self, exceptions=(*self.exceptions, one)) for edge, one in BEFORE_FLAG.items()}
+
+    def place(self, state: Any, syllable: Syllable, before: int, after: int, edge: Edge) -> Placing:
+        return place_matches(self._flagging[edge], state, syllable, before, after, edge)
 
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
         excused = [stretches(self.sequence, syllables, context) for context in self.exceptions]
@@ -119,6 +138,10 @@ class Require(Term):
     def finish(self, state: int | None) -> int:
         return int(state is not None and not self._counter.step(state, None)[1])
 
+    def place(self, state: Any, syllable: Syllable, before: int, after: int, edge: Edge) -> Placing:
+        state, _ = self.step(state if before else self.start, syllable, before, after)
+        return state, () if after else ((before + 1, self.finish(state)),)
+
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
         if not stretches(self.sequence, syllables):
             yield Mark(0, len(syllables))
@@ -142,6 +165,10 @@ class Window(Term):
         distance = before if self.edge == "left" else after
         return None, int(distance >= self.size and self.target.matches(syllable))
 
+    def place(self, state: None, syllable: Syllable, before: int, after: int, edge: Edge) -> Placing:
+        _, violations = self.step(None, syllable, before, after)
+        return None, ((place_of(before, before + 1, before + 1 + after, edge), violations),)
+
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
         places = range(len(syllables)) if self.edge == "left" else range(len(syllables))[::-1]
         for place in sorted(places[self.size :]):
@@ -163,6 +190,7 @@ class Constraint:
     terms: tuple[Term, ...]
     span: Span | None = field(default=None, compare=False, repr=False)
     conditions: tuple[TagCondition, ...] = ()  # only words that meet them all can violate it
+    direction: Edge | None = None  # the edge that it is evaluated from; None if it counts
 
     def applies_to(self, word: Word) -> bool:
         return all(condition.holds(word) for condition in self.conditions)
@@ -186,5 +214,6 @@ class Constraint:
 
     def text(self, write: ConstraintWriter) -> str:
         terms = " + ".join(term.text(write) for term in self.terms)
+        terms += f" from {self.direction}" if self.direction else ""
         conditions = ", ".join(condition.text(write.quote_name) for condition in self.conditions)
         return f"{terms} when {conditions}" if conditions else terms

@@ -16,6 +16,7 @@ from stressdsl.repl.commands.shell import run_command
 from stressdsl.repl.entries import split, unquoted
 from stressdsl.repl.session import Session, misused
 from stressdsl.report.views import explanations
+from stressdsl.report.views.serial import serial_comparison_view, serial_view
 from stressdsl.report.views.tableaux import notation_for, patterns_view, tableau_view
 from stressdsl.report.wording import counted
 
@@ -27,7 +28,7 @@ _PARSE = re.compile("[-+()012σ\u0300\u0301]+")
 def with_grammar(session: Session, text: str) -> tuple[list[str], Grammar]:
     """The arguments before `under`, and the grammar after it or else the current one."""
     rest, *given = re.split(r"(?:^|\s)(?:under|--weights|--grammar)\s", text, maxsplit=1)
-    return split(rest), session.state.grammar_named(given[0]) if given else session.state.grammar
+    return split(rest), session.state.grammar_named(given[0]) if given else session.state.evaluating_grammar
 
 
 def tableau(session: Session, text: str) -> None:
@@ -58,7 +59,11 @@ def tableau(session: Session, text: str) -> None:
         elif name != "form":
             raise misused("tableau", f"`{option}` is one argument too many")
     listed = tableaux.tableau(model, word, grammar, top=top, form=form)
-    session.show(tableau_view(listed, notation))
+    session.show(
+        serial_view(listed, notation)
+        if isinstance(listed, tableaux.SerialTableau)
+        else tableau_view(listed, notation)
+    )
     if not model.constraints:
         session.say("`con` is empty, so all candidates tie. `help constraint` shows how.", "muted")
 
@@ -129,7 +134,11 @@ def why(session: Session, text: str) -> None:
         if not words:
             return
         word, form = words[0], next(iter(pattern.forms[words[0]]), "")
-    session.show(explanations.comparison_view(explain.why(model, word, form, grammar), session.notation))
+    found = explain.why(model, word, form, grammar)
+    if isinstance(found, explain.SerialComparison):
+        session.show(serial_comparison_view(found, session.notation))
+    else:
+        session.show(explanations.comparison_view(found, session.notation))
 
 
 def _words_gone_wrong(session: Session, pattern: Pattern, grammar: Grammar) -> list[str]:

@@ -80,8 +80,10 @@ def winners(session: Session, text: str) -> None:
 
 
 def show_changed_winners(session: Session, before: State) -> None:
-    now = explanations.winners(session.model, session.state.grammar)
-    session.show(changes_view(explanations.winners(before.model, before.grammar), now, session.notation))
+    now = explanations.winners(session.model, session.state.evaluating_grammar)
+    session.show(
+        changes_view(explanations.winners(before.model, before.evaluating_grammar), now, session.notation)
+    )
     session.show(agreement_view(session.model, now))
 
 
@@ -94,6 +96,10 @@ def _weights_now(session: Session) -> Sequence[float]:
 
 def _adopt(session: Session, grammar: Grammar, lesson: tuple[str, int] | None = None) -> None:
     before = session.state
+    if grammar.ranked and session.model.space.is_directional:
+        explanations.winners(
+            session.model, grammar
+        )  # a ranking that is refused must not become the current one
     change = session.with_grammar(grammar)
     session.apply(replace(change, state=replace(change.state, lesson=lesson or before.lesson)))
     show_changed_winners(session, before)

@@ -13,6 +13,7 @@ from stressdsl.analysis.explanations.derivation import Derivation
 from stressdsl.analysis.explanations.difference import Difference
 from stressdsl.analysis.explanations.marks import Marking
 from stressdsl.prosody.constraints.terms import Mark
+from stressdsl.prosody.tableaux import TableauRow
 from stressdsl.report.document import Block, Cell, Columns, Paragraph, Styled, notes
 from stressdsl.report.views.tableaux import Notation, forms_text
 from stressdsl.report.wording import counted
@@ -41,12 +42,15 @@ def marks_view(marking: Marking, notation: Notation = str) -> Iterator[Block]:
         heading = [name, f"{marking.violations[name]:g}"]
         for mark in found:
             stars = "*" * int(mark.violations) if mark.violations in range(13) else f"*×{mark.violations:g}"
-            rows.append(
-                [*heading, Styled(_underline(mark, places, cell_len(parse)), "bad"), Styled(stars, "bad")]
-            )
+            line = _underline(mark, places, cell_len(parse))
+            if mark.start < mark.end and (syllable := marking.lies_on(name, mark)):
+                line = f"{line[: places[syllable - 1]]}▲{line[places[syllable - 1] + 1 :]}"
+            rows.append([*heading, Styled(line, "bad"), Styled(stars, "bad")])
             heading = ["", ""]
     if len(rows) > 2:
         yield Columns([], rows, 4)
+    if any(marking.marks[name] for name in marking.directions):
+        yield from notes("A directional constraint's violation lies on the syllable marked ▲.")
     if satisfied := [name for name, found in marking.marks.items() if not found]:
         yield from notes(f"{notation(marking.parse)} satisfies {', '.join(satisfied)}.")
     if marking.why_no_candidate:
@@ -104,7 +108,7 @@ def comparison_view(comparison: ComparativeTableau, notation: Notation = str) ->
         columns.sort(key=lambda column: -grammar.weights[column])
     cells = [["", comparison.word, *(comparison.constraints[column] for column in columns)]]
     for row in (winner, loser):
-        counts = (f"{row.violations[column]:g}" if row.violations[column] else "·" for column in columns)
+        counts = (_cell(row, column) or "·" for column in columns)
         cells.append(["☞" if row is winner or not comparison.margin else "", notation(row.parse), *counts])
     cells.append(["", "prefers", *("W" if excess[column] * sign > 0 else "L" for column in columns)])
     if not grammar.ranked:
@@ -115,6 +119,12 @@ def comparison_view(comparison: ComparativeTableau, notation: Notation = str) ->
         cells.insert(1, ["", "weight", *(f"{grammar.weights[column]:.4g}" for column in columns), ""])
     yield Columns(cells[0], cells[1:], 2, keyed=range(2, 2 + len(columns)))
     yield Paragraph(_verdict(comparison, notation))
+
+
+def _cell(row: TableauRow, constraint: int) -> str:
+    if placed := row.placed(constraint):
+        return placed.text("·")
+    return f"{row.violations[constraint]:g}" if row.violations[constraint] else ""
 
 
 def _verdict(comparison: ComparativeTableau, notation: Notation) -> str:

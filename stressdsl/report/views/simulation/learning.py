@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from stressdsl.analysis.explanations.competition import TIES_KEPT, Winners, agrees, form_probability, winners
 from stressdsl.model import Grammar, Model
+from stressdsl.prosody.tableaux import TableauRow
 from stressdsl.report.document import Bar, Block, Columns, Paragraph, Styled, notes
 from stressdsl.report.views.tableaux import Notation
 from stressdsl.report.wording import counted
@@ -64,6 +65,11 @@ def agreement_view(model: Model, best: Winners) -> Iterator[Block]:
         yield Paragraph(f"Nearest: {names}, in {most:,} of {counted(len(best), 'word')}.", "muted")
 
 
+def _violations(row: TableauRow, constraint: int) -> str:
+    placed = row.placed(constraint)
+    return placed.text("·") or "0" if placed else f"{row.violations[constraint]:g}"
+
+
 def step_view(constraints: Sequence[str], step: LearningStep, notation: Notation = str) -> Iterator[Block]:
     misheard = f" (misheard for {notation(step.said)})" if step.heard != step.said else ""
     produced = notation(step.produced.parse)
@@ -73,16 +79,22 @@ def step_view(constraints: Sequence[str], step: LearningStep, notation: Notation
         yield Paragraph(f"{line}: {'error, but it finds no parse' if erred else 'no error'}")
         return
     yield Paragraph(f"{line}: error; parses it as {notation(step.parsed.parse)}", "strong")
-    columns = zip(
-        constraints, step.produced.violations, step.parsed.violations, step.change, step.weights, strict=True
-    )
+    pair = step.parting or (step.produced, step.parsed)
+    if step.parting:
+        yield Paragraph("     The two derivations part at this step.", "muted")
+    columns = zip(constraints, pair[0].excess(pair[1]), step.change, step.weights, strict=True)
     rows = [
-        [f"     {name}", f"{own:g}", f"{heard:g}", f"{change:+.3g}" if change else "0", f"{weight:.5g}"]
-        for name, own, heard, change, weight in columns
-        if own != heard
+        [
+            f"     {name}",
+            *(_violations(row, place) for row in pair),
+            f"{change:+.3g}" if change else "0",
+            f"{weight:.5g}",
+        ]
+        for place, (name, excess, change, weight) in enumerate(columns)
+        if excess or (step.parting and change)
     ]
     header = [
-        Styled(cell, "muted") for cell in ("", produced, notation(step.parsed.parse), "update", "weight")
+        Styled(cell, "muted") for cell in ("", *(notation(row.parse) for row in pair), "update", "weight")
     ]
     idle = Paragraph("     No constraint tells the two apart, so nothing changes.", "muted")
     yield Columns([], [header, *rows]) if rows else idle

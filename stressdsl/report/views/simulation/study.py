@@ -107,7 +107,7 @@ def plan_of_study(study: Study, seed: int) -> Fields:
     model = study.model
     teachers = [one.name for one in model.teachers]
     names = {"words": model.words, "constraints": model.constraints, "teachers": teachers}
-    candidates = sum(model.space.lattices.candidate_counts)
+    candidates = model.space.candidate_count
     return plan_view(names, candidates, settings_summary(model), [run.params for run in study.runs], seed)
 
 
