@@ -131,13 +131,13 @@ def test_the_kernel_ends_with_the_weights_of_its_plain_twin(settings):
 @pytest.mark.parametrize("scale", [1, 20])
 @pytest.mark.parametrize("has_grammar", [False, True])
 def test_a_maxent_learner_is_measured_exactly(scale, has_grammar):
-    brute = BruteForce(model := load())
+    brute = BruteForce(model := load("patterns P" if has_grammar else ""))  # few forms have a pass each
     cohort, teaching = cohort_of(model, 5, model.grammars[0] if has_grammar else None)
     cohort.weights = scale * np.random.default_rng(0).uniform(0, 2, (5, 6))
     found, quick = cohort.measure(teaching), cohort.measure(teaching, classify=False)
     assert quick.errors == pytest.approx(found.errors, abs=1e-12)
     for learner, weights in enumerate(cohort.weights):
-        scores = np.zeros(2)
+        scores = np.zeros(len(model.patterns))
         for number, word in enumerate(model.words):
             own, taught = brute.chances(word, weights, brute.heard), model.patterns[0].forms[word]
             taught = (

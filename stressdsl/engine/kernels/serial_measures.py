@@ -30,6 +30,7 @@ from stressdsl.engine.kernels.serial_layout import ANY_FORM, Steps
 from stressdsl.engine.kernels.serial_maxent import (
     arcs_from,
     log_add,
+    log_probability,
     log_sum,
     prepare_step,
     row_of,
@@ -39,11 +40,19 @@ from stressdsl.engine.kernels.serial_winners import best_derivation, use_lane
 from stressdsl.engine.kernels.winners import redraw
 
 NEGLIGIBLE = -36.0  # the log of a chance that rounding would lose beside 1
+NODES_FOR_A_FORM = 30  # about how many nodes of the whole pass cost as much as the pass for one form
 
 
 @inlined
 def _forms_of(steps: Steps, word: Index) -> range:
     return range(steps.graphs.first_form[word], steps.graphs.first_form[word + ONE])
+
+
+@inlined
+def _has_many_targets(work: Work, steps: Steps, word: Index) -> bool:
+    """A pattern's score needs its form's chance, however small. For many forms, one whole pass is quicker."""
+    nodes = steps.graphs.first_node[word + ONE] - steps.graphs.first_node[word]
+    return len(extent(work.targets.forms.first, word)) * NODES_FOR_A_FORM > nodes
 
 
 @called
@@ -141,6 +150,8 @@ def _classify(work: Work, steps: Steps, trial: Index, word: Index, found: Measur
         log_chance = steps.log_chance[form]
         if steps.graphs.is_noisy:
             log_chance = math.log((chance[form] * samples + 0.5) / (samples + 1.0))
+        elif not _has_many_targets(work, steps, word):
+            log_chance = log_probability(work, steps, LEARNER, word, form)
         work.measuring.log_probability[target - np.uint64(targets.first[word]), lane] = log_chance
         tied -= chance[form] >= nearly
     tally_word(work, word, lane, found.scores[trial])
@@ -161,8 +172,9 @@ def measure(work: Work, steps: Steps, weights: Floats, streams: Stream, found: M
         for word in all_words(work):
             if has_teacher and not steps.graphs.is_noisy:
                 _sum_derivations(work, steps, ONE, word, NEGLIGIBLE)
-            if not steps.graphs.is_noisy:  # a pattern's score needs the chance of its form, however small
-                _sum_derivations(work, steps, LEARNER, word, -math.inf if classifies else NEGLIGIBLE)
+            if not steps.graphs.is_noisy:
+                is_whole = classifies and _has_many_targets(work, steps, word)
+                _sum_derivations(work, steps, LEARNER, word, -math.inf if is_whole else NEGLIGIBLE)
             if found.errors.shape[1]:
                 _compare_with_teacher(work, steps, trial, word, found)
             if classifies:
