@@ -41,6 +41,8 @@ class WordTableau(Result):
     grammar: Grammar | None = None
     optimum: TableauRow | None = None  # a candidate that wins under the grammar, listed here or not
     length: int = 0  # of the word, in syllables
+    syllables: str | None = None  # of a transcribed word, parted by dots
+    unstated: tuple[str, ...] = ()  # morphemes whose underlying features are hidden, and are taken as absent
 
     @property
     def has_syllables(self) -> bool:
@@ -122,6 +124,11 @@ def tableau(
             rows.insert(0, optimum)
     count = space.lattices.candidate_counts[0]
     return WordTableau(space.words[0], model.constraints, tuple(rows), count, grammar, optimum, word.length)
+
+
+def spelled_syllables(word: Word) -> str | None:
+    """Of a transcribed word, parted by dots."""
+    return ".".join(str(one.segments) for one in word.syllables) if word.is_transcribed else None
 
 
 def chosen_row(space: Space, grammar: Grammar | None, text: str) -> TableauRow:

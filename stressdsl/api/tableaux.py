@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from stressdsl.analysis import listing
@@ -42,8 +43,11 @@ def tableau(
     """
     names = Lookup(model)
     own, chosen = names.word(word), None if grammar is None else names.grammar(grammar)
-    listed = serial_tableau if model.space.is_serial else tableaux.tableau
-    return listed(model, own, chosen, top=top, form=form, candidates=candidates)
+    if model.space.is_serial:
+        return serial_tableau(model, own, chosen, top=top, form=form, candidates=candidates)
+    listed = tableaux.tableau(model, own, chosen, top=top, form=form, candidates=candidates)
+    unstated = dict.fromkeys(morpheme for morpheme, _ in model.space.of_word(own).hidden_underlying)
+    return replace(listed, syllables=tableaux.spelled_syllables(own), unstated=tuple(unstated))
 
 
 @takes_model

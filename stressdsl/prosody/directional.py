@@ -17,10 +17,12 @@ from stressdsl.array_types import Floats
 from stressdsl.errors import Span, StressError
 from stressdsl.lattice.lattices import Lattices
 from stressdsl.prosody.compiler import Compiler, Generator
+from stressdsl.prosody.constraints.combined_terms import ByColumns
 from stressdsl.prosody.constraints.placing import Edge, Placing
 from stressdsl.prosody.constraints.terms import Constraint, Mark, Term
 from stressdsl.prosody.constraints.writing import ConstraintWriter
-from stressdsl.prosody.syllables import Syllable, SyllableClass
+from stressdsl.prosody.probes import Probe, SyllableColumns
+from stressdsl.prosody.syllables import Syllable
 from stressdsl.prosody.word import Word
 
 USE_A_RANKING = "Use a ranking, such as A >> B, or leave out the constraint's `from`."
@@ -32,42 +34,57 @@ class _Placing(Term):
 
     term: Term
     edge: Edge
+    only: int | None = None  # given a place, its steps count the violations there
 
     @cached_property
     def _place(self) -> Callable[..., Placing]:
         return cache(self.term.place)
 
     def step(self, state: Any, syllable: Syllable, before: int, after: int) -> tuple[Hashable, Any]:
-        return self._place(state, syllable, before, after, self.edge)
+        state, placed = self._place(state, syllable, before, after, self.edge)
+        return state, placed if self.only is None else sum(n for place, n in placed if place == self.only)
 
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
         return self.term.marks(syllables)
 
-    def classes(self) -> Iterator[SyllableClass]:
-        return self.term.classes()
+    def probes(self) -> Iterator[Probe]:
+        return self.term.probes()
 
     def text(self, write: ConstraintWriter) -> str:
         return self.term.text(write)
+
+
+def _terms_at(constraint: Constraint, edge: Edge, place: int) -> tuple[Term, ...]:
+    """The first column's terms fill all the columns, but a word's own number scales each column apart."""
+    return tuple(
+        replace(one, term=_Placing(one.term, edge, place))
+        if isinstance(one, ByColumns)
+        else _Placing(one, edge)
+        for one in constraint.terms
+        if place == 0 or isinstance(one, ByColumns)
+    )
 
 
 def compile_by_place(
     gen: Generator,
     constraints: Sequence[Constraint],
     words: Sequence[Word],
+    syllables: SyllableColumns,
     where: Span | None,
     advance: Callable[[int], None],
 ) -> Lattices:
     """The words' lattices, with several columns for each directional constraint and one for each other."""
-    places = 1 + max((word.length for word in words), default=0)
+    places = 1 + int(syllables.lengths.max(initial=0))
     columns, widths = [], []
     for constraint in constraints:
         if edge := constraint.direction:
-            columns.append(replace(constraint, terms=tuple(_Placing(one, edge) for one in constraint.terms)))
-            columns += [replace(constraint, terms=())] * (places - 1)
+            columns += [
+                replace(constraint, terms=_terms_at(constraint, edge, place)) for place in range(places)
+            ]
         else:
             columns.append(constraint)
         widths.append(places if edge else 1)
-    lattices = Compiler(gen, columns, where).compile(words, advance)
+    lattices = Compiler(gen, columns, where).compile(words, syllables, advance)
     return replace(lattices, widths=tuple(widths)) if len(columns) > len(constraints) else lattices
 
 

@@ -20,6 +20,7 @@ from stressdsl.prosody.constraints.terms import Constraint
 from stressdsl.prosody.directional import compile_by_place
 from stressdsl.prosody.gen import Gen, GenState
 from stressdsl.prosody.notation import parse_text
+from stressdsl.prosody.probes import SyllableColumns
 from stressdsl.prosody.syllables import PRIMARY, SECONDARY, Role
 from stressdsl.prosody.word import Word
 
@@ -39,6 +40,7 @@ def compile_stages(
     gen: Gen,
     constraints: Sequence[Constraint],
     words: Sequence[Word],
+    syllables: SyllableColumns,
     where: Span | None,
     advance: Callable[[int], None],
 ) -> Lattices:
@@ -50,7 +52,7 @@ def compile_stages(
             raise StressError(f"gen has no candidate for the word {word}", where, hint)
     settings = {name: getattr(gen, name) for name in Gen.__dataclass_fields__}
     every_stage = replace(_AnyStage(**settings), stresses=(1, gen.most_stresses))
-    return compile_by_place(every_stage, constraints, words, where, advance)
+    return compile_by_place(every_stage, constraints, words, syllables, where, advance)
 
 
 class SerialGen:

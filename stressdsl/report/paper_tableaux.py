@@ -64,6 +64,7 @@ def _page_layout(tableau: WordTableau, comparative: bool, accents: bool, syllabl
 
 
 def notation_of(tableau: WordTableau, accents: bool, syllables: str | None) -> Notation:
+    syllables = syllables or (tableau.syllables if accents else None)
     if syllables is None:
         return with_accents if accents and tableau.has_syllables else str
     parts, length = syllables.split("."), tableau.length

@@ -15,6 +15,7 @@ from stressdsl.engine.splitting import Ladder
 from stressdsl.engine.streams import digest
 from stressdsl.model import DEFAULT_TRIALS, AnyTeacher, Grammar, Model, Nobody, Pattern, RandomForms
 from stressdsl.progress import Task
+from stressdsl.prosody.mishearing import spelled_for
 from stressdsl.prosody.step_graphs import step_graphs
 from stressdsl.simulation.learners import check_learner
 from stressdsl.simulation.prediction.rare import RareTally
@@ -25,8 +26,9 @@ from stressdsl.simulation.tallies import Tally, TrialTally
 def setup_of(model: Model) -> Setup:
     """The model as the arrays that the engine's learners work on."""
     space = model.space
-    letters = {letter: number for number, letter in enumerate(space.types)}
+    space.refuse_if_underlying_is_hidden("a learner that hears one word at a time")
     check_learner(model)
+    kinds, letters = spelled_for(model.mishearings, space.with_syllables()) if model.mishearings else ([], [])
     if space.is_serial:
         packing: Callable[..., Setup] = partial(prepare_serial, step_graphs(space, range(len(space.words))))
     else:
@@ -36,10 +38,8 @@ def setup_of(model: Model) -> Setup:
         model.learner,
         [model.encoded(pattern) for pattern in model.patterns],
         schedule=model.schedule.factors(model.learner.data) if model.schedule else None,
-        mishearings=[rule.compile(space.types) for rule in model.mishearings],
-        letters=[
-            [letters[one.letter] for one in word.syllables] for word in space.inputs if model.mishearings
-        ],
+        mishearings=[rule.compile(kinds) for rule in model.mishearings],
+        letters=letters,
         random_teachers=RandomForms() in model.teachers,
         by_tokens=model.plan.nearest == "tokens",
     )

@@ -182,6 +182,7 @@ def test_the_command_shows_each_step_in_every_format(tmp_path):
         "lengthening = yes",
         "shortening = yes",
         "hidden_weight = heavy",
+        "underlying = heavy",
     ],
 )
 def test_a_setting_with_no_serial_meaning_is_refused(setting):

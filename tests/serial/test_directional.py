@@ -8,6 +8,7 @@ import pytest
 import stressdsl
 from stressdsl import StressError
 from tests import oracles, random_models
+from tests.prosody import test_syllable_structure as structure
 from tests.serial_oracles import BruteForce
 from tests.shell import shell
 
@@ -144,3 +145,20 @@ def test_an_update_that_counts_violations_is_refused():
 def test_weights_that_leave_the_directional_constraints_out_are_allowed():
     rows = stressdsl.tableau(stressdsl.loads(FEET), "LL", "NonFinality=1").rows
     assert [row.probability for row in rows] == pytest.approx([0.28806] * 2 + [0.10597] * 4, abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_phones_morphemes_contexts_and_times_are_placed_too(seed, tmp_path):
+    draw = random.Random(seed)
+    items = structure.write_lexicon(draw, tmp_path, 4)
+    terms = [f"{structure.random_term(draw)} from {draw.choice(['left', 'right'])}" for _ in range(3)]
+    text = "".join(f"constraint C{n} = {term}\n" for n, term in enumerate(terms))
+    model = structure.load(tmp_path, text, draw.choice(["feet = none", "stresses = 1..2"]))
+    for item in items:
+        for row in stressdsl.tableau(model, item).rows[::3]:
+            marking = stressdsl.marks(model, row.parse, item)
+            for (name, marks), placed in zip(marking.marks.items(), row.places, strict=True):
+                expected = dict.fromkeys(placed.by_syllable, 0)
+                for mark in marks:
+                    expected[marking.lies_on(name, mark)] += mark.violations
+                assert placed.by_syllable == expected

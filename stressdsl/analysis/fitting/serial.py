@@ -15,7 +15,7 @@ from stressdsl.array_types import Array, Floats
 from stressdsl.lattice.lattices import Labels
 from stressdsl.lattice.step_graphs import one_step_lattices
 from stressdsl.lattice.step_sums import StepSums
-from stressdsl.prosody.directional import refuse_weights
+from stressdsl.lattice.trellis import padded
 from stressdsl.prosody.spaces import Space
 from stressdsl.prosody.step_graphs import step_graphs
 
@@ -24,9 +24,7 @@ NEGLIGIBLE = 1e-4  # of a word's rarest form, the share of derivations below whi
 
 
 def likelihood_of(space: Space, data: Sequence[Datum]) -> Likelihood:
-    """Under the space's GEN, parallel or serial. Raises StressError if a constraint can have no weight."""
-    hint = "Use `rank` to find a ranking, or leave out the constraint's `from`."
-    refuse_weights(space.constraints, "fitting finds a weight for every constraint", hint)
+    """Under the space's GEN, parallel or serial."""
     return SerialLikelihood(space, data) if space.is_serial else Likelihood(space.lattices, data)
 
 
@@ -34,8 +32,9 @@ class SerialLikelihood(Likelihood):
     """In place of a trellis, it has the steps that can lead to an observed form, with their rivals."""
 
     def __init__(self, space: Space, data: Sequence[Datum]):
-        self._space, self.vectors = space, space.stages.lattices.vectors
-        words = self._take(data, len(space.words))
+        self._space, self._data = space, data
+        numbers, forms, tokens = zip(*data, strict=True)
+        words = self._take(space.stages.lattices, np.array(numbers), padded(forms), np.array(tokens, float))
         toward: list[set[Labels]] = [set() for _ in words]
         for part, datum in zip(self.word_part, data, strict=True):
             toward[part].add(datum.form)
@@ -47,11 +46,20 @@ class SerialLikelihood(Likelihood):
             ]
         )
         self._tokens_by_form = np.bincount(self._forms, self.tokens, graphs.first_form[-1])
-        self.is_concave, self.tells_apart = False, graphs.violations.any(axis=0)
+        self.is_concave, self.tells_apart = False, np.asarray(graphs.violations.any(axis=0))
         self.size = len(graphs.child) + len(graphs.node)
 
-    def with_data(self, data: Sequence[Datum]) -> SerialLikelihood:
-        return SerialLikelihood(self._space, data)
+    def recounted(self, tokens: Floats, vectors: Floats | None = None) -> SerialLikelihood:
+        assert vectors is None  # only `of_steps` is given others
+        pairs = zip(self._data, tokens.tolist(), strict=True)
+        return SerialLikelihood(
+            self._space, [one._replace(tokens=count) for one, count in pairs if count > 0]
+        )
+
+    @property
+    def is_large(self) -> bool:
+        """The short cuts for a large lexicon need a trellis."""
+        return False
 
     def log_probabilities(self, weights: Floats) -> Floats:
         return np.minimum(self._sums.forward(weights).forms[self._forms], 0)

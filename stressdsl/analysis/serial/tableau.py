@@ -12,7 +12,7 @@ import numpy as np
 
 from stressdsl import limits
 from stressdsl.analysis.serial.probabilities import OutputChances
-from stressdsl.analysis.tableau import WordTableau, rows_with
+from stressdsl.analysis.tableau import WordTableau, rows_with, spelled_syllables
 from stressdsl.errors import StressError
 from stressdsl.model import Grammar, Model
 from stressdsl.prosody.derivations import TIE, Course, Deriver, outputs_of
@@ -218,6 +218,7 @@ class _Lister:
             )
         names, optimum = space.constraint_names, rows[0] if self._grammar else None
         tableau = WordTableau(space.words[0], names, listed, len(rows), self._grammar, optimum, len(stage))
+        tableau = replace(tableau, syllables=spelled_syllables(space.inputs[0]))
         return StepTableau(gen.foot_count(stage) + 1, gen.parse(stage), tableau, parses, rival)
 
     def _rows(self, candidates: Mapping[str, Stage]) -> list[TableauRow]:

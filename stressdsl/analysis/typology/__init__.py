@@ -44,6 +44,7 @@ def typology(
     found: dict[tuple[Winner, ...], list[Witness]] = {}
     runs = []
     for number, model in enumerate(models):
+        model.space.refuse_if_underlying_is_hidden("a typology")
         fixed = model.learner.fixed_rankings
         theory = Theory(model.space, framework, fixed)
         tests = [
@@ -134,6 +135,7 @@ class RankingCounts(Result, dict[str, int]):
 
 def rankings_for(model: Model) -> RankingCounts:
     """For each pattern, how many total rankings give exactly its forms, whatever the hidden structure."""
+    model.space.refuse_if_underlying_is_hidden("counting rankings")
     theory = Theory(model.space, "ot", model.learner.fixed_rankings)
 
     def count(pattern: Pattern) -> int:

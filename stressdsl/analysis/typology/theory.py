@@ -24,6 +24,7 @@ class Theory:
 
     def __init__(self, space: Space, framework: str = "ot", fixed: Pairs = ()):
         """`fixed` are pairs of constraints, by place, of which the first is always the higher."""
+        space.refuse_if_underlying_is_hidden("saying what a theory generates")
         self.space, self._name = space, framework
         self.framework = framework_named(framework, space, fixed)
 
