@@ -51,9 +51,8 @@ def his_typology(checkout: Path) -> None:
 def typologies(checkout: Path | None) -> None:
     our_typology()
     if checkout is None:
-        print(
-            f"Lamont's serial typology: {statistics.median(seconds(our_typology) for _ in range(ROUNDS)):.2f} s"
-        )
+        ours = statistics.median(seconds(our_typology) for _ in range(ROUNDS))
+        print(f"Lamont's serial typology: {ours:.2f} s")
         return
     sys.path.insert(0, str(checkout))
     rounds = [(seconds(our_typology), seconds(partial(his_typology, checkout))) for _ in range(ROUNDS)]

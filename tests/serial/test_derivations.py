@@ -3,12 +3,13 @@
 import json
 import random
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import stressdsl
-from stressdsl import StressError
+from stressdsl import StressError, limits
 from stressdsl.analysis.fitting.likelihood import Datum
 from stressdsl.analysis.fitting.serial import likelihood_of
 from tests import oracles
@@ -221,6 +222,22 @@ def test_a_word_that_no_derivation_can_finish_is_refused():
         stressdsl.review(
             stressdsl.loads("gen { serial = yes; foot_size = 2; stresses = 2 }; words { syllables = 3..4 }")
         )
+
+
+def test_the_manual_s_example_prints_what_it_shows(in_own_folder):
+    page = (Path(__file__).parents[2] / "docs" / "serial.md").read_text(encoding="utf-8")
+    Path("pintupi.stress").write_text(re.search(r"```stress\n(.*?)```", page, re.DOTALL)[1], encoding="utf-8")
+    line, shown = re.search(r"\$ stressdsl (.*?)\n(.*?)```", page, re.DOTALL).groups()
+    assert all(part in shell(line) for part in shown.split("...\n"))
+
+
+@pytest.mark.parametrize(("primary", "longest"), [("one", 11), ("none", 12)])
+def test_the_manual_s_limits_of_length(primary, longest):
+    space = stressdsl.loads(
+        MAIN_STRESS, {"syllables": f"{longest}..{longest + 1}", "primary": primary}
+    ).model.space
+    within, beyond = space.compile().candidate_counts
+    assert within <= limits.STAGES < beyond
 
 
 def test_a_serial_model_reads_back_as_itself():

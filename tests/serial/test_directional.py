@@ -79,6 +79,16 @@ def test_a_learner_compares_exactly_in_a_word_of_sixty_syllables(edge):
     assert 51 <= stress <= 52
 
 
+def test_directional_alignment_takes_long_words():
+    text = (
+        "gen { primary = none }\nconstraint Left = align foot left from right\nconstraint Parse = *[unfooted]"
+    )
+    (best,) = stressdsl.tableau(stressdsl.loads(text), "L" * 40, "Parse >> Left", top=1).rows
+    assert {place: n for place, n in best.placed(0).by_syllable.items() if n} == {
+        n + 1: n for n in range(2, 40, 2)
+    }
+
+
 def test_a_tableau_shows_where_each_violation_falls(tmp_path):
     (file := tmp_path / "feet.stress").write_text(FEET)
     line = (

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from stressdsl.prosody.constraints.matching import feet_of
+from stressdsl.prosody.constraints.placing import Placing, place_of
 from stressdsl.prosody.constraints.sequences import FootKind, closing_edges, opening_edges
 from stressdsl.prosody.constraints.terms import Edge, Mark, Term, Transition, times_text
 from stressdsl.prosody.constraints.writing import ConstraintWriter
@@ -97,6 +98,24 @@ class Align(Term):
         if self.by == ANY:
             return (0, in_primary_foot), ending * after
         return (targets + ending, in_primary_foot), targets * _ends(self.by, syllable)[0]
+
+    def place(self, state: Any, syllable: Syllable, before: int, after: int, edge: Edge) -> Placing:
+        """The state is the maximal foot read so far, and how much has been counted before it."""
+        if self.edge == "right" and self.by != ANY:  # what is still to be counted is unknown
+            return super().place(state, syllable, before, after, edge)
+        begun, counted = state or ((), 0)
+        unit = [*begun, syllable]
+        if syllable.role.closes < syllable.role.depth:
+            return (tuple(unit), counted), ()
+        first, outside = before + 1 - len(unit), counted if self.edge == "left" else after
+        placed = tuple(
+            (
+                place_of(first + start, first + end, before + 1 + after, edge),
+                inside + outside * size_of(unit[start], self.times),
+            )
+            for start, end, inside in self.marks(unit)
+        )
+        return ((), counted + len(_spans(self.by, unit))), placed
 
     def marks(self, syllables: list[Syllable]) -> Iterator[Mark]:
         counted = _spans(self.by, syllables)
