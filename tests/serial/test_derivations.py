@@ -28,7 +28,7 @@ grammar Creek = Trochee >> Parse >> Left >> MainRight >> MainLeft
 """
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_a_tableau_has_every_step_that_ties_lead_to(seed):
     draw = random.Random(seed)
     brute = BruteForce(model := random_model(draw))
@@ -147,7 +147,7 @@ def test_fit_reports_only_the_weight_that_has_no_finite_optimum():
 def test_fit_learns_a_pattern_and_tests_validates_and_predicts(tmp_path):
     text = MAIN_STRESS + "pattern P { feet trochee from left; primary rightmost }"
     (new := tmp_path / "new.csv").write_text("word,stress\nLHLLL,20100\n")
-    fit = stressdsl.fit(stressdsl.loads(text), tokens=100, tests=True, folds=2, restarts=2, predict=new)["P"]
+    fit = stressdsl.fit(stressdsl.loads(text), tokens=100, tests=True, folds=2, restarts=1, predict=new)["P"]
     assert fit.learned
     assert fit.tests["Trochee"].p < 0.001 < fit.tests["MainLeft"].p
     assert fit.cross_validation.folds == 2

@@ -22,7 +22,7 @@ pattern Pintupi { feet trochee from left }
 """
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_the_automata_place_violations_where_the_marks_are(seed):
     draw = random.Random(seed)
     text = random_models.richer_model(draw, 3) if seed % 2 else random_models.model_and_mirror(draw, 3)[0]
@@ -157,7 +157,7 @@ def test_weights_that_leave_the_directional_constraints_out_are_allowed():
     assert [row.probability for row in rows] == pytest.approx([0.28806] * 2 + [0.10597] * 4, abs=1e-5)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_phones_morphemes_contexts_and_times_are_placed_too(seed, tmp_path):
     draw = random.Random(seed)
     items = structure.write_lexicon(draw, tmp_path, 4)

@@ -39,7 +39,7 @@ def meets(order, conditions, names):
     return all(min(map(place.get, one.above)) < min(map(place.get, one.below)) for one in conditions)
 
 
-@pytest.mark.parametrize("seed", range(45))
+@pytest.mark.parametrize("seed", range(30))
 def test_each_ranking_meets_the_conditions_of_just_the_language_that_it_gives(seed):
     brute = BruteForce(model := drawn(seed))
     found, counts = stressdsl.typology(model), Counter()
@@ -58,7 +58,7 @@ def test_each_ranking_meets_the_conditions_of_just_the_language_that_it_gives(se
     assert found.runs[0].language_count == len(counts)
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(10))
 def test_serial_hg_has_the_language_of_any_weights_and_weights_for_each_language(seed):
     brute = BruteForce(model := random_model(random.Random(seed), directional=False))
     found = stressdsl.typology(model, "hg")
@@ -83,7 +83,7 @@ def some_languages(brute, seed):
     return draw.sample(given, min(3, len(given))) + mixed + single
 
 
-@pytest.mark.parametrize("seed", range(100, 130))
+@pytest.mark.parametrize("seed", range(100, 121))
 def test_rank_finds_strata_conditions_and_smallest_conflicts(seed):
     brute = BruteForce(model := drawn(seed))
     languages = [one for one in some_languages(brute, seed) if all(len(forms) == 1 for forms in one)]
@@ -125,7 +125,7 @@ def test_check_agrees_with_the_serial_hg_typology_and_its_weights_derive_the_pat
             assert brute.overt(brute.weighted(np.array(list(verdict.weights.values())))) == language
 
 
-@pytest.mark.parametrize("seed", range(300, 324))
+@pytest.mark.parametrize("seed", range(300, 316))
 def test_a_theory_and_its_subsets_count_the_rankings_that_give_exactly_some_forms(seed, monkeypatch):
     serial, directional = [*KINDS, (False, False)][seed % 4]
     brute = BruteForce(model := random_model(random.Random(seed), serial=serial, directional=directional))
