@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from stressdsl.analysis import listing
 from stressdsl.analysis import tableau as tableaux
+from stressdsl.analysis.serial.tableau import SerialTableau as SerialTableau
+from stressdsl.analysis.serial.tableau import serial_tableau
 from stressdsl.analysis.tableau import WordTableau
 from stressdsl.api.arguments import checked, takes_model
 from stressdsl.formats.comments import with_comment as with_comment
@@ -32,18 +34,20 @@ def tableau(
     top: int | None = None,
     form: str | None = None,
     candidates: Sequence[str] = (),
-) -> WordTableau:
+) -> WordTableau | SerialTableau:
     """The candidates of any word, in the model or not, with their violations.
 
     With a grammar they are sorted, best first. `top` keeps the best few, and `form` the parses of one form.
     `candidates` are the ones to list: parses, or forms for their best parses. A winner is added if none wins.
+    Under a serial GEN there is a tableau for each step, and `form` asks for the best derivation of that form.
     """
     names = Lookup(model)
     own, chosen = names.word(word), None if grammar is None else names.grammar(grammar)
+    if model.space.is_serial:
+        return serial_tableau(model, own, chosen, top=top, form=form, candidates=candidates)
     listed = tableaux.tableau(model, own, chosen, top=top, form=form, candidates=candidates)
-    syllables = ".".join(str(one.segments) for one in own.syllables) if own.is_transcribed else None
     unstated = dict.fromkeys(morpheme for morpheme, _ in model.space.of_word(own).hidden_underlying)
-    return replace(listed, syllables=syllables, unstated=tuple(unstated))
+    return replace(listed, syllables=tableaux.spelled_syllables(own), unstated=tuple(unstated))
 
 
 @takes_model

@@ -108,6 +108,8 @@ _ROWS = {
                 "none", optional(kinds.FEATURE), printed=_gen_has("hidden_weight")),
         Setting("underlying", "A hidden feature that each morpheme has on one syllable or on none.", "none",
                 kinds.UNDERLYING, printed=_gen_has("underlying")),
+        Setting("serial", "`yes`: a form is built one foot at a time, as in Harmonic Serialism.", "no",
+                _YES_OR_NO, printed=_gen_has("serial")),
     ],
     "learner": [
         Setting("grammar", "How weights choose a candidate.", "maxent", choice(*get_args(GrammarKind))),

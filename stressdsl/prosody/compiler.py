@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
+from itertools import product
 from typing import Any, Protocol
 
 import numpy as np
@@ -20,6 +21,7 @@ from stressdsl.lattice.lattices import Lattices
 from stressdsl.lattice.numbering import first_seen, run_hashes
 from stressdsl.prosody.columns import Column
 from stressdsl.prosody.constraints.combined_terms import ByColumns
+from stressdsl.prosody.constraints.placing import Placed
 from stressdsl.prosody.constraints.terms import Constraint, Term
 from stressdsl.prosody.probes import SyllableColumns
 from stressdsl.prosody.syllables import Role, Syllable, WordSyllable
@@ -135,10 +137,13 @@ class Compiler:
             advance(int((columns.lengths == spelled.shape[1]).sum()))
         return builder.finish(np.argsort(np.concatenate([members for members, _, _ in groups]))[same_as])
 
-    def _vector_of(self, by_term: tuple[float, ...]) -> int:
+    def _vector_of(self, by_term: tuple[float | Placed, ...]) -> int:
         violations: list[float] = [0] * len(self._owners)
         for count, uses in zip(by_term, self._uses, strict=True):
-            if count:
+            if isinstance(count, tuple):  # a directional constraint has a column for each place
+                for (column, sign), (place, placed) in product(uses, count):
+                    violations[column + place] += sign * placed
+            elif count:
                 for column, sign in uses:
                     violations[column] += sign * count
         return self._vectors.setdefault(tuple(violations), len(self._vectors))

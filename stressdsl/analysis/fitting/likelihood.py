@@ -40,18 +40,23 @@ class Likelihood:
         self._set(lattices, np.array(words), labels, np.array(tokens, float))
 
     def _set(self, lattices: Lattices, words: Places, labels: Places, tokens: Floats) -> None:
+        heard = self._take(lattices, words, labels, tokens)
+        self.trellis = trellis_of_data(lattices, heard, words, labels)
+        self.is_concave = bool((self.trellis.path_counts()[self.words :] == 1).all())
+        is_used = np.bincount(self.trellis.kind, minlength=len(self.vectors)) > 0
+        self.tells_apart = np.asarray((self.vectors != 0)[is_used].any(axis=0))
+
+    def _take(self, lattices: Lattices, words: Places, labels: Places, tokens: Floats) -> Places:
+        """Notes all that follows from the data alone. Returns the words that are heard."""
         self.lattices, self.vectors, self._words, self._labels = lattices, lattices.vectors, words, labels
         heard, self.word_part = np.unique(words, return_inverse=True)
         self.words, self.tokens = len(heard), tokens
-        self.trellis = trellis_of_data(lattices, heard, words, labels)
         totals = np.bincount(self.word_part, self.tokens)
         self.shares = self.tokens / totals[self.word_part]
         self.amounts = np.r_[totals, -self.tokens]
         self.is_categorical = len(tokens) == self.words
-        self.is_concave = bool((self.trellis.path_counts()[self.words :] == 1).all())
         self.ceiling = float(self.tokens @ np.log(self.shares))  # if every share were matched
-        is_used = np.bincount(self.trellis.kind, minlength=len(self.vectors)) > 0
-        self.tells_apart = np.asarray((self.vectors != 0)[is_used].any(axis=0))
+        return heard
 
     def recounted(self, tokens: Floats, vectors: Floats | None = None) -> Likelihood:
         """With these tokens for its data, and without the data that have none. It may take other vectors."""

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stressdsl.analysis.fitting.likelihood import Datum, Likelihood
+from stressdsl.analysis.fitting.likelihood import Datum
+from stressdsl.analysis.fitting.serial import likelihood_of
+from stressdsl.analysis.serial.probabilities import form_search
 from stressdsl.array_types import Floats
-from stressdsl.lattice.listing import FormSearch
 from stressdsl.lattice.numbering import firsts_of
 from stressdsl.model import NewWords
 from stressdsl.prosody.patterns.recipes import Forms
@@ -24,7 +25,7 @@ WORDS_AT_ONCE = 500
 
 def form_probabilities(space: Space, weights: Floats) -> list[Forms]:
     """For each word, its forms from the likeliest down, and without the rarest."""
-    lattices, search = space.lattices, FormSearch(space.lattices, weights)
+    lattices, search = space.compile(), form_search(space, weights)
     by_word: list[dict[str, float]] = [{} for _ in space.inputs]
     lengths = lattices.lengths.tolist()
     for start in range(0, len(by_word), WORDS_AT_ONCE):
@@ -68,7 +69,7 @@ def predicted(
             data += [Datum(place, space.encode(place, form), 1.0) for place in own[new.items[item]]]
     score = None
     if data:
-        logs = np.logaddexp.reduceat(Likelihood(space.lattices, data).log_probabilities(weights), firsts)
+        logs = np.logaddexp.reduceat(likelihood_of(space, data).log_probabilities(weights), firsts)
         score = float(np.array(tokens) @ (logs - np.log(np.diff([*firsts, len(data)]))))
     shares: dict[str, Forms] = {
         item: {form: count / sum(counts.values()) for form, count in counts.items()}

@@ -11,18 +11,20 @@ from itertools import compress
 import numpy as np
 
 from stressdsl.analysis.fitting.comparison import RatioTest, ratio_test
-from stressdsl.analysis.fitting.likelihood import Datum, Likelihood
+from stressdsl.analysis.fitting.likelihood import Datum
 from stressdsl.analysis.fitting.method import Method
 from stressdsl.analysis.fitting.optimiser import LEARNED, Optimiser
 from stressdsl.analysis.fitting.predictions import predicted
 from stressdsl.analysis.fitting.residuals import Residuals
 from stressdsl.analysis.fitting.results import Fit
+from stressdsl.analysis.fitting.serial import likelihood_of
 from stressdsl.analysis.fitting.uncertainty import uncertainty
 from stressdsl.analysis.fitting.validation import HeldOut, cross_validation
 from stressdsl.analysis.listing import has_proportions
 from stressdsl.array_types import Floats
 from stressdsl.errors import StressError
 from stressdsl.model import Model, NewWords, Pattern
+from stressdsl.prosody.directional import refuse_weights
 
 NEIGHBOURS = 40  # the runs of a sweep, most alike first, whose optima a run also starts from
 
@@ -47,13 +49,15 @@ class Problem:
                 f"the frequencies of `{pattern.name}` are proportions, and a test needs counts",
                 hint="Give the size of the sample with --tokens.",
             )
+        hint = "Use `rank` to find a ranking, or leave out the constraint's `from`."
+        refuse_weights(model.space.constraints, "fitting finds a weight for every constraint", hint)
         self._data, self._lexicon = _data(model, pattern, tokens), None
         if model.space.hidden_underlying:
             from stressdsl.analysis.fitting.hidden_lexicon import HiddenLexicon  # it loads the compiler
 
             self._lexicon = HiddenLexicon(model, self._data, method)
             self.model = self._lexicon.model
-        self._likelihood = likelihood = Likelihood(self.model.space.lattices, self._data)
+        self._likelihood = likelihood = likelihood_of(self.model.space, self._data)
         self.main = Optimiser(likelihood, method, self._lexicon.weights if self._lexicon else None)
         # A likelihood ratio compares maxima of the likelihood, so a prior has no part in it.
         self._unpenalised: Optimiser | None = None if method.prior else self.main

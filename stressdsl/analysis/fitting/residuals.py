@@ -15,8 +15,9 @@ import numpy as np
 
 from stressdsl.analysis.fitting.likelihood import Datum
 from stressdsl.analysis.fitting.predictions import MOST_FORMS
+from stressdsl.analysis.serial.probabilities import form_search
 from stressdsl.array_types import Floats, Places
-from stressdsl.lattice.listing import FormSearch, LikelyForms
+from stressdsl.lattice.listing import LikelyForms
 from stressdsl.model import Model, Pattern
 
 EXAMPLES = 3
@@ -184,8 +185,7 @@ class Residuals:
 
     def _best_forms(self, words: Places, least: Floats) -> LikelyForms:
         """Each word's likeliest forms. Some form of each is known to be at `least` so likely."""
-        lattices = self.model.space.lattices.only(words)
-        search, every = FormSearch(lattices, self.weights), np.arange(len(words))
+        search, every = form_search(self.model.space, self.weights, words), np.arange(len(words))
         if (in_doubt := np.flatnonzero(least < 0.05)).size:  # a higher floor keeps their search small
             least = least.copy()
             least[in_doubt] = np.maximum(least[in_doubt], search.forms(in_doubt, 1.0, 1).probability)
@@ -206,7 +206,7 @@ class Residuals:
         return {
             space.words[word]: space.decode(word, tuple(row[:length]))
             for word, row, length in zip(
-                words.tolist(), rows, space.lattices.lengths[words].tolist(), strict=True
+                words.tolist(), rows, space.compile().lengths[words].tolist(), strict=True
             )
         }
 
