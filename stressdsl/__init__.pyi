@@ -11,6 +11,8 @@ from stressdsl.analysis.ranking import PatternRanking as PatternRanking
 from stressdsl.analysis.ranking import Rankings as Rankings
 from stressdsl.analysis.representability import Representabilities as Representabilities
 from stressdsl.analysis.representability import Representability as Representability
+from stressdsl.analysis.serial.tableau import SerialComparison as SerialComparison
+from stressdsl.analysis.serial.tableau import SerialTableau as SerialTableau
 from stressdsl.analysis.statistics import ChiSquared as ChiSquared
 from stressdsl.analysis.statistics import Correlates as Correlates
 from stressdsl.analysis.statistics import EdgeStatistics as EdgeStatistics

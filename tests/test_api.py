@@ -20,7 +20,7 @@ FUNCTIONS = """find_languages identify rank typeset write_fits
 RESULTS = """FoundLanguages Identification PatternRanking Rankings
     ChiSquared ComparativeTableau Correlates Derivation Difference EdgeStatistics Fit Fits
     LengthFit Marking RankingCounts Replication Representabilities Representability Resampling Results Run
-    Tableaux Typology Warnings Winners WordTableau"""
+    SerialComparison SerialTableau Tableaux Typology Warnings Winners WordTableau"""
 OTHERS = "AttestedLanguage Citation Estimate Model StressError Study __version__"
 
 STUDY = """words { syllables = 2..3 }
@@ -156,6 +156,7 @@ def every_result():
         call("rank", study)["First"],
         call("representability", study)["First"],
         call("simulate", study).run,
+        *(call(name, stressdsl.loads(STUDY, {"serial": "yes"})) for name in ("tableau", "why")),
     ]
     patterns, counts = {one.name: one.forms for one in study.model.patterns}, {"First": 9, "Second": 4}
     sample = statistics.LanguageSample.of(statistics.Language(name, name, ("family",)) for name in "ab")

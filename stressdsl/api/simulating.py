@@ -58,8 +58,6 @@ class Simulation:
         data: int | None = None,
         sensitivity: bool = False,
     ):
-        for model in study.runs:
-            model.refuse_lacked_words()
         ready = ready_to_run(study, trials, data)
         self._changes = None
         if sensitivity:

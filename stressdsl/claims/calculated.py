@@ -88,6 +88,11 @@ class Calculator:
         found = typology(self._study, framework, ties=False, properties=lambda model: [wanted])
         return IntervalArray.of(found.overt_count)
 
+    @measure("model", "framework")
+    def structures(self, framework: str) -> IntervalArray:
+        """Like `languages`, but those that differ only in their feet count separately."""
+        return IntervalArray.of(len(self._typology(framework).languages))
+
     @measure("model", "patterns framework")
     def generated(self, patterns: Sequence[str], framework: str) -> IntervalArray:
         return self._each(patterns, lambda pattern: pattern.name not in self._typology(framework).missed)

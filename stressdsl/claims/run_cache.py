@@ -134,8 +134,6 @@ class RunCache:
     def _simulate(self, models: Mapping[int, Model]) -> None:
         if not models:
             return
-        for model in models.values():
-            model.refuse_lacked_words()
         options, experiments = self.options, list(map(self._experiments.get, models))
         study = ready_to_run(Study("", "", tuple(models.values())))
         results, _ = run_study(

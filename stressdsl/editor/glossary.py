@@ -70,6 +70,7 @@ KEYWORDS = {
     "and": "`A and B within foot`: a violation for each foot, or syllable, in which both are violated.",
     "of": "`align primary right of root`: how far it lies from the last syllable of the root.",
     "ngrams": "`ngrams 1..3`: a constraint against each sequence of stressed, unstressed and `#`.",
+    "from": "`*[...] from left`: a violation nearer that edge is worse than any number after it.",
     "else": "The fallback: for a word with no such place, or for the constraints not named.",
     "within": "`within 3 from right`: looks only at that many syllables, or feet, at the edge.",
     "except": "Leaves some out of a selection.",

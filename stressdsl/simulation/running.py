@@ -62,6 +62,7 @@ def ready_to_run(study: Study, trials: int | None = None, data: int | None = Non
             raise StressError(f"the sweep varies `{name}`, so it cannot also be given", hint=hint)
     models = []
     for model in study.runs:
+        model.refuse_lacked_words()
         if not model.teachers:
             raise StressError(
                 "there is nothing to learn: `patterns` is empty",

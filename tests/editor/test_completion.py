@@ -55,7 +55,7 @@ def offered(before):
         ("pattern P { optionally primary an", {"any", "anywhere"}),
         ("pattern P { unattested ", {"when", "unless"}),
         ("pattern P { unattested when [# Pro", {"Prominent"}),
-        ("pattern P { remove secondaries from l", {"light", "lengthened"}),
+        ("pattern P { remove secondaries from l", {"light", "lengthened", "long"}),
         ("patterns com", {"complete"}),
         ("language X { s", {"source", "secondary"}),
         ("language X { pattern = N", {"Naïve"}),

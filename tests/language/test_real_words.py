@@ -56,7 +56,7 @@ def files(in_own_folder):
         ("typology s.stress", "balloon"),
         ("rank s.stress", "Observed"),
         ("fit s.stress --sigma 10", "Weight"),
-        ("identify s.stress --pattern Observed", "Fixed"),
+        ("identify s.stress --pattern Observed", "Nearest on"),
         ("export s.stress --format hgr --pattern Observed", "plans /plan-s/"),
         ("show s.stress --resolved", "times logfreq"),
         ("simulate s.stress --trials 4 --data 20 --seed 1 --out results", "Closed"),

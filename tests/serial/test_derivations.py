@@ -243,3 +243,13 @@ def test_the_manual_s_limits_of_length(primary, longest):
 def test_a_serial_model_reads_back_as_itself():
     model = stressdsl.loads(MAIN_STRESS).model
     assert stressdsl.loads(str(model)).model == model
+
+
+@pytest.mark.parametrize(("serial", "form"), [("yes", "1000"), ("no", "1111")])
+def test_winners_of_follows_the_gen_and_the_directions(serial, form):
+    # After the first stress, any second one violates Whole, so a derivation never gets as far as four.
+    text = """gen { feet = none; primary = none }; words { syllables = 4 }
+    constraint Whole = *[stressed stressed any* unstressed] + *[stressed unstressed any* stressed]
+    constraint Stress = *[unstressed] from left
+    pattern P { winners of Whole >> Stress }"""
+    assert stressdsl.loads(text, {"serial": serial}).model.patterns[0].forms == {"LLLL": {form: 1}}

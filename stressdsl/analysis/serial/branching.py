@@ -25,7 +25,7 @@ from stressdsl.prosody.stages import Stage
 from stressdsl.stopping import check_stop
 
 
-class Step(NamedTuple):
+class StepChoices(NamedTuple):
     """The contest among the candidates that follow one stage."""
 
     contest: Contest
@@ -143,7 +143,7 @@ class Branching:
             return []
         return [Settled(grammars, settled.winners | {contest: winner}) for winner, grammars in outcomes]
 
-    def _step_from(self, word: int, stage: Stage) -> Step:
+    def _step_from(self, word: int, stage: Stage) -> StepChoices:
         candidates = self.gen.candidates(stage)
         violations = self.space.stages.violations(word, candidates, self._vectors)
         by_violations: dict[tuple[int, ...], list[Stage]] = {}
@@ -153,7 +153,7 @@ class Branching:
         tied = (by_violations[tuple(own)] for own in front.tolist())
         simplified = dict(zip(map(tuple, self.framework.simplified(front).tolist()), tied, strict=True))
         contest, contenders = self._contest(tuple(sorted(simplified)))
-        return Step(contest, [simplified[contender] for contender in contenders])
+        return StepChoices(contest, [simplified[contender] for contender in contenders])
 
     def _contest_among(self, rows: tuple[tuple[int, ...], ...]) -> tuple[Contest, list[tuple[int, ...]]]:
         """Steps that differ only in what cannot matter share a contest. Also gives its contenders' rows."""

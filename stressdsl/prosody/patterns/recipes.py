@@ -9,11 +9,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal
 
-import numpy as np
-
 from stressdsl.errors import Span, StressError
-from stressdsl.lattice.paths import forms_of, optimal_arcs
 from stressdsl.prosody.notation import MORA_MARKS, read_parse, split_form
+from stressdsl.prosody.optima import WinnersOf as WinnersOf
 from stressdsl.prosody.patterns.restrictions import Matching
 from stressdsl.prosody.patterns.steps import Draft, Sought, Step, Stress, Unattested, flipped
 from stressdsl.prosody.spaces import Space
@@ -36,27 +34,6 @@ class Listed:
     spans: Mapping[str, Span] = field(default_factory=dict)
     counts: Mapping[str, float] | None = None  # how often each word was observed, if that is given with them
     lacked: frozenset[str] = frozenset()  # the words that are listed as having no form
-
-
-@dataclass(frozen=True, eq=False)
-class WinnersOf:
-    """What is best under the first weights, then among those under the next, and so on."""
-
-    space: Space
-    strata: tuple[tuple[float, ...], ...]
-
-    @cached_property
-    def _optimal(self) -> np.ndarray:
-        return optimal_arcs(self.space.lattices, map(np.array, self.strata))
-
-    def forms(self, word: Word) -> Iterator[str]:
-        if not self.space.has(word):
-            yield from WinnersOf(self.space.of_word(word), self.strata).forms(word)
-            return
-        number, lattices = self.space.numbers[word.name], self.space.lattices
-        arcs = lattices.arcs_of(number)
-        optimal = np.flatnonzero(self._optimal[arcs.start : arcs.stop]) + arcs.start
-        yield from (self.space.decode(number, labels) for labels in forms_of(lattices, number, optimal))
 
 
 @dataclass(frozen=True)
