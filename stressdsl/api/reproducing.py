@@ -15,7 +15,8 @@ from stressdsl.claims.replication import VARIANT_SHARE as VARIANT_SHARE
 from stressdsl.claims.replication import Replication as Replication
 from stressdsl.errors import StressError
 from stressdsl.language.lookup import Lookup
-from stressdsl.language.syntax.modules import locate
+from stressdsl.language.syntax.modules import locate, read_source
+from stressdsl.language.syntax.parser import parse
 from stressdsl.model import Study
 from stressdsl.simulation.running import versions as versions
 
@@ -27,8 +28,8 @@ def chosen_studies(names: Sequence[str], overrides: Mapping[str, str]) -> dict[P
 
     All are read first, to find mistakes early.
     """
-    paths = dict.fromkeys(locate(name) for name in names) or bundled("examples").values()
-    studies = {path: study for path in paths if (study := load(path)).has_claims or names}
+    paths = dict.fromkeys(map(locate, names)) or filter(_has_claims, bundled("examples").values())
+    studies = {path: load(path) for path in paths}
     if len({path.stem for path in studies}) < len(studies):
         raise StressError("two of these studies have the same name", hint="Run them apart, or rename one.")
     params = {name for study in studies.values() for name in _params(study)}
@@ -40,6 +41,11 @@ def chosen_studies(names: Sequence[str], overrides: Mapping[str, str]) -> dict[P
         if chosen[path]:
             load(path, chosen[path])
     return chosen
+
+
+def _has_claims(path: Path) -> bool:
+    """Without resolving the file, which may need data that are not bundled."""
+    return any(statement.kind in ("claim", "figure") for statement in parse(read_source(path)))
 
 
 def _params(study: Study) -> list[str]:
