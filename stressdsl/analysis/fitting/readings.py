@@ -106,7 +106,7 @@ class Readings:
     def _builds(self, space: StressSpace) -> Iterator[Hashable]:
         """For each word, all that its readings' violations depend on."""
         # A probe may ask for a hidden feature together with something else, so each test is asked alone.
-        probes = {probe for one in space.constraints for probe in one.probes()}
+        probes = {probe for one in space.constraints for probe in one.probes}
         probes = {one._replace(of=ANY) for one in probes} | {
             one._replace(of=test) for one in probes for test in one.tests
         }

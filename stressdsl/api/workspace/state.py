@@ -184,7 +184,7 @@ def resolved(
 def _state(document: Document, home: Home, memo: Memo, progress: Progress | None) -> State:
     module = link(document.statements, home.folder)
     study = with_claims_checked(study_of(Origin(document.source, home.folder), module, memo))
-    warnings = tuple(review(Study("", "", (study.model,)), progress=progress))
+    warnings = tuple(review(Study("", "", (study.model,)), progress=progress, memo=memo))
     return State(document, home, document, study, memo, warnings)
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
 from stressdsl import limits
@@ -13,6 +14,7 @@ from stressdsl.language.resolve.memo import Memo
 from stressdsl.language.resolve.scopes import Declared, Scope, select
 from stressdsl.language.resolve.sequences import FOOT_KINDS, Sequences
 from stressdsl.language.resolve.values import Value
+from stressdsl.language.syntax.parser import Node
 from stressdsl.prosody.constraints.alignment import Align, AlignWith, Feet, Units
 from stressdsl.prosody.constraints.combined_terms import ByColumns, Conjunction, Scaled
 from stressdsl.prosody.constraints.conditions import TagCondition
@@ -22,10 +24,11 @@ from stressdsl.prosody.phones import PARTS
 from stressdsl.prosody.syllables import ANY, Named
 
 EDGES: tuple[Edge, ...] = ("left", "right")
+_SIMPLE_FORMS = ("ban", "require", "window", "align", "align_with")
 
 
 def _conditions(declared: Declared) -> tuple[TagCondition, ...]:
-    if declared.body.kind != "terms":
+    if declared.body.kind != "terms" or not declared.body.node.children[-1].children:
         return ()
     return tuple(
         TagCondition(
@@ -50,6 +53,12 @@ def declared_conditions(scope: Scope) -> Iterator[TagCondition]:
         for declared in owner.single("constraint"):
             with suppress(StressError):  # it is reported when the constraint is resolved
                 yield from _conditions(declared)
+
+
+@lru_cache(10_000)
+def _stands_alone(body: Node) -> bool:
+    """Whether the definition surely names no other constraint."""
+    return body.kind == "terms" and all(term.kind in _SIMPLE_FORMS for term in body.children[:-2])
 
 
 def _is_foot(value: Value) -> bool:
@@ -82,18 +91,22 @@ def _multiplied(term: Term, by: Value) -> Term:
 
 
 class Constraints:
-    def __init__(self, sequences: Sequences, memo: Memo):
-        self._read, self._memo = sequences, memo
+    def __init__(self, sequences: Sequences, memo: Memo, context: Hashable):
+        """`context` stands for all that the name of a class or a parameter could mean."""
+        self._read, self._memo, self._context = sequences, memo, context
         self._done: dict[Declared, Constraint] = {}
 
     def resolve(self, declared: Declared, depth: int = 0) -> Constraint:
         if declared not in self._done:
-            # An equal term from another run has its automaton worked out already.
-            terms = tuple(map(self._memo.shared, self._terms(declared, depth)))
-            self._done[declared] = Constraint(
-                declared.name, terms, declared.span, _conditions(declared), _direction(declared)
-            )
+            make = partial(self._constraint, declared, depth)
+            key = self._context, declared.name, declared.body.node
+            self._done[declared] = self._memo.get(key, make) if _stands_alone(declared.body.node) else make()
         return self._done[declared]
+
+    def _constraint(self, declared: Declared, depth: int) -> Constraint:
+        # An equal term from another run has its automaton worked out already.
+        terms = tuple(map(self._memo.shared, self._terms(declared, depth)))
+        return Constraint(declared.name, terms, declared.span, _conditions(declared), _direction(declared))
 
     def _terms(self, declared: Declared, depth: int) -> tuple[Term, ...]:
         if declared.form == "listed_constraints":

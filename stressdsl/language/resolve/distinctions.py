@@ -40,7 +40,7 @@ class Distinctions:
         constraints = list(constraints)
         terms = (term for one in constraints for term in one.terms if isinstance(term, ByColumns))
         return cls(
-            frozenset(probes).union(*(one.probes() for one in constraints)),
+            frozenset(probes).union(*(one.probes for one in constraints)),
             tuple(condition for one in constraints for condition in one.conditions),
             columns=tuple(sorted({column for term in terms for column in term.columns})),
         )

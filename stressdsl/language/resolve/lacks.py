@@ -50,7 +50,7 @@ def refuse_lacks(
     """`asked` is what these constraints and any patterns ask. `morphemes` has those of each word or row."""
     if asked.needs_phones and (lettered := next((one for one in words if not one.is_transcribed), None)):
         what, span = _asking_for_phones(asked)
-        gradient = (one.span for one in constraints if any(probe.times for probe in one.probes()))
+        gradient = (one.span for one in constraints if any(probe.times for probe in one.probes))
         raise StressError(
             f"{what} needs the words' phones, and `{lettered}` has only letters",
             span or next(gradient, None),

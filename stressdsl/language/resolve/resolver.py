@@ -73,7 +73,7 @@ class Resolver(OverriddenFile):
 
     @cached_property
     def constraints(self) -> Constraints:
-        return Constraints(self.sequences, self._memo)
+        return Constraints(self.sequences, self._memo, self._context)
 
     @cached_property
     def tables(self) -> Tables:
@@ -228,7 +228,7 @@ class Resolver(OverriddenFile):
         return ListedSpace.of(tableaux, [word.name for word in self.word_weights], list(con.values()))
 
     def _stress_space(self, con: Mapping[Declared, str]) -> Space:
-        constraints = tuple(replace(self.constraints.resolve(one), name=name) for one, name in con.items())
+        constraints = tuple(self.constraints.resolve(one).named(name) for one, name in con.items())
         where = next((one.span for kind in ("words", "gen") for one in self.statements(kind)), None)
         return StressSpace(self._inputs, self.types, self._gen(), constraints, where)
 

@@ -252,6 +252,9 @@ class Constraint:
     conditions: tuple[TagCondition, ...] = ()  # only words that meet them all can violate it
     direction: Edge | None = None  # the edge that it is evaluated from; None if it counts
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def applies_to(self, word: Word) -> bool:
         return all(condition.holds(word) for condition in self.conditions)
 
@@ -269,8 +272,13 @@ class Constraint:
     def marks(self, syllables: list[Syllable]) -> list[Mark]:
         return [mark for term in self.terms for mark in term.marks(syllables) if mark.violations]
 
-    def probes(self) -> Iterator[Probe]:
-        return (probe for term in self.terms for probe in term.probes())
+    @cached_property
+    def probes(self) -> dict[Probe, None]:
+        """In the order of the text. Sets take a dict's keys without hashing them again."""
+        return dict.fromkeys(probe for term in self.terms for probe in term.probes())
+
+    def named(self, name: str) -> Constraint:
+        return self if name == self.name else replace(self, name=name)
 
     def text(self, write: ConstraintWriter) -> str:
         terms = " + ".join(term.text(write) for term in self.terms)
