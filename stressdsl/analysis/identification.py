@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from heapq import heappop, heappush
 from itertools import product
 from statistics import fmean
 
@@ -95,7 +97,8 @@ def identify(
     given = model.patterns[0] if pattern is None else model.pattern(pattern)
     if not any(given.forms.values()):
         raise StressError(f"`{given.name}` has no forms to compare", given.span, "Check `words`.")
-    found = [(tuple(_failures(given, one, space)), one) for known in catalogue for one in _entries(known)]
+    observed = _observed(given, space)
+    found = _nearest(observed, catalogue, space, top)
     # Of those that are equally near, the ones with real languages come first, and the commonest of those.
     found.sort(key=lambda entry: (len(entry[0]), entry[1].main_stress_only, -len(entry[1].languages)))
     best = [one for failures, one in found if len(failures) == len(found[0][0])]
@@ -105,7 +108,7 @@ def identify(
         tuple(one.match(failures) for failures, one in _without_repeats(found)[: max(top, tied)]),
         tied,
         _question(best, space),
-        sum(map(bool, given.forms.values())),
+        len(observed),
         space.gen.one_primary and space.gen.secondaries_heard and not has_secondaries,
     )
 
@@ -120,7 +123,9 @@ class _Entry:
 
     def forms(self, word: Word, space: StressSpace) -> tuple[str, ...]:
         """Its rule is what is compared, so a word that its languages happen to lack is no mismatch."""
-        forms = self.known.forms(word, space, complete=True)
+        return self.compared(self.known.forms(word, space, complete=True))
+
+    def compared(self, forms: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(main_stress, forms) if self.main_stress_only else forms))
 
     def fits(self, observed: str, own: Sequence[str], space: StressSpace) -> bool:
@@ -165,12 +170,75 @@ def _without_repeats(found: _Found) -> _Found:
     return list(merged.values())
 
 
-def _failures(given: Pattern, entry: _Entry, space: StressSpace) -> Iterator[Failure]:
-    for word, forms in given.forms.items():
-        if forms:
-            observed, predicted = likeliest(forms.items()), entry.forms(space.word(word), space)
-            if not any(entry.fits(stresses_of(form), predicted, space) for form in observed):
-                yield Failure(word, tuple(observed), predicted)
+_Observed = list[tuple[Word, tuple[str, ...]]]  # each word with its commonest forms
+
+
+def _observed(given: Pattern, space: StressSpace) -> _Observed:
+    """The library's patterns go by weight, which the words of a model about phones need not keep."""
+    if not (given.items.shapes and any(word.is_transcribed for word in space.inputs)):
+        return [
+            (space.word(word), (*likeliest(forms.items()),)) for word, forms in given.forms.items() if forms
+        ]
+    counts: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for shape, form, count in zip(given.items.shapes, given.items.forms, given.items.counts, strict=True):
+        if form:
+            counts[shape][space.gen.heard(form)] += count
+    return [
+        (Word.of_letters(shape, space.types), (*likeliest(own.items()),)) for shape, own in counts.items()
+    ]
+
+
+class _Trial:
+    """One library pattern, compared with the observed forms a group of words at a time."""
+
+    def __init__(self, known: KnownPattern, respelled: Sequence[Word], space: StressSpace):
+        self._groups, self._space = known.rule_in_groups(respelled, space), space
+        # For each entry, the places of the words that it fails on so far, with what it gives them.
+        self._failed: list[tuple[_Entry, dict[int, tuple[str, ...]]]] = [(one, {}) for one in _entries(known)]
+
+    @property
+    def mismatches(self) -> int:
+        return min(len(failed) for _, failed in self._failed)
+
+    def go_past(self, most: int, observed: _Observed) -> bool:
+        """Goes on until it has more mismatches than that. False if the words ran out first."""
+        for group, forms in self._groups:
+            for entry, failed in self._failed:
+                own, distinct = entry.compared(forms), {observed[place][1] for place in group}
+                wrong = {
+                    seen
+                    for seen in distinct
+                    if not any(entry.fits(stresses_of(form), own, self._space) for form in seen)
+                }
+                failed.update((place, own) for place in group if observed[place][1] in wrong)
+            if self.mismatches > most:
+                return True
+        return False
+
+    def found(self, observed: _Observed) -> _Found:
+        return [
+            (tuple(Failure(observed[n][0].name, observed[n][1], failed[n]) for n in sorted(failed)), entry)
+            for entry, failed in self._failed
+        ]
+
+
+def _nearest(observed: _Observed, catalogue: Catalogue, space: StressSpace, top: int) -> _Found:
+    """At least the `top` nearest, with any that tie. The one that is nearest so far is always tried next."""
+    respelled: dict[Hashable, list[Word]] = {}
+    trials = []
+    for known in catalogue:
+        if (types := tuple(known.recipe.space.types.items())) not in respelled:
+            respelled[types] = [known.respelled(word) for word, _ in observed]
+        trials.append(_Trial(known, respelled[types], space))
+    waiting = [(0, number) for number in range(len(trials))]
+    finished: list[int] = []
+    while waiting and (len(finished) < top or waiting[0][0] <= trials[finished[-1]].mismatches):
+        least, number = heappop(waiting)
+        if trials[number].go_past(least, observed):
+            heappush(waiting, (trials[number].mismatches, number))
+        else:
+            finished.append(number)
+    return [one for number in sorted(finished) for one in trials[number].found(observed)]
 
 
 def _words() -> Iterator[str]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from stressdsl.errors import StressError
 from stressdsl.prosody.notation import stresses_of
+from stressdsl.prosody.patterns.grouping import in_groups
 from stressdsl.prosody.patterns.recipes import Forms, Recipe
 from stressdsl.prosody.spaces import StressSpace
 from stressdsl.prosody.syllables import nearest_letter
@@ -75,17 +76,29 @@ class KnownPattern:
         With `complete`, its rule also stresses the words that its languages lack.
         """
         recipe = self.recipe.completed if complete else self.recipe
-        types = recipe.space.types
+        return _heard(recipe, space, self.respelled(word))
+
+    def respelled(self, word: Word) -> Word:
+        """The word in the syllable types of its own file."""
+        types = self.recipe.space.types
         letters = "".join(nearest_letter(syllable.features, types) for syllable in word.syllables)
-        try:
-            forms = recipe.forms(Word.of_letters(letters, types))
-        except StressError:  # a ranking ties on this word, or it has too many variants
-            return {}
-        heard: dict[str, float] = defaultdict(float)
-        for form, share in forms.items():
-            stresses = stresses_of(form)
-            heard[space.gen.heard(stresses) if space.gen.one_primary else stresses.replace("2", "1")] += share
-        return dict(heard)
+        return Word.of_letters(letters, types)
+
+    def rule_in_groups(self, words: Sequence[Word], space: StressSpace) -> Iterator[tuple[list[int], Forms]]:
+        """The complete `forms` of many words, which are `respelled`: each with the places of some words."""
+        return in_groups(self.recipe.completed, words, partial(_heard, self.recipe.completed, space))
+
+
+def _heard(recipe: Recipe, space: StressSpace, word: Word) -> Forms:
+    try:
+        forms = recipe.forms(word)
+    except StressError:  # a ranking ties on this word, or it has too many variants
+        return {}
+    heard: dict[str, float] = defaultdict(float)
+    for form, share in forms.items():
+        stresses = stresses_of(form)
+        heard[space.gen.heard(stresses) if space.gen.one_primary else stresses.replace("2", "1")] += share
+    return dict(heard)
 
 
 Catalogue = Sequence[KnownPattern]

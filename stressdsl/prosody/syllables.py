@@ -117,6 +117,8 @@ class Named:
         if self.name == "heavy":
             return syllable.is_heavy
         test = BUILT_IN_CLASSES.get(self.name)
+        if test and self.name not in WEIGHT_CLASSES:
+            return test(syllable)
         # A file may have its own feature called `lengthened` or `shortened`.
         return self.name in syllable.features or bool(test and test(syllable))
 

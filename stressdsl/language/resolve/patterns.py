@@ -18,6 +18,7 @@ from stressdsl.language.resolve.steps import instruction, metrical_step
 from stressdsl.language.resolve.values import Value
 from stressdsl.language.resolve.word_tables import WordTables
 from stressdsl.model import Items, OutsideGen, Pattern
+from stressdsl.prosody.patterns.grouping import forms_of_all
 from stressdsl.prosody.patterns.recipes import Forms, Instruction, Like, Listed, Recipe, WinnersOf
 from stressdsl.prosody.patterns.steps import Step
 from stressdsl.prosody.spaces import Space
@@ -122,7 +123,7 @@ class Patterns:
         """Also returns the first word whose form is no candidate, with that form and the reason."""
         if (tabled := self._plainly_tabled(recipe)) is not None:
             return tabled, None
-        forms = {word.name: recipe.forms(word) for word in self._space.inputs}
+        forms = dict(zip(self._space.words, forms_of_all(recipe, self._space.inputs), strict=True))
         misfit = None
         for number, (word, of_word) in enumerate(forms.items()):
             if not of_word and word not in self._unheard and not misfit and not self._lacks(recipe, word):

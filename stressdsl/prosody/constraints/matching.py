@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 
 from stressdsl.prosody.constraints.sequences import (
     NO_CONTEXT,
+    Bracket,
     FootKind,
+    Item,
     Sequence,
     Slot,
+    extent,
     paired_brackets,
 )
 from stressdsl.prosody.syllables import Syllable
+
+Used = frozenset[tuple[str, int]]  # the foot edges that are used up at one boundary
+
+
+@lru_cache(1000)
+def _laid_out(banned: Sequence, context: Sequence) -> tuple[tuple[Item, ...], set[int], int, float]:
+    items = context.around(banned)
+    return items, paired_brackets(items), *extent(items)
 
 
 def stretches(
@@ -19,15 +30,19 @@ def stretches(
 ) -> set[tuple[int, int]]:
     """Each (start, end) that matches the sequence, in the context if one is given."""
     context = context or NO_CONTEXT
-    items = context.around(banned)
-    paired = paired_brackets(items)
-    feet, length = feet_of(syllables), len(syllables)
+    items, paired, fewest, most = _laid_out(banned, context)
+    length = len(syllables)
+    feet = feet_of(syllables) if any(isinstance(item, Bracket) for item in items) else []
+    known: dict[tuple[int, int, tuple[int, ...], Used], set[tuple[int, ...]]] = {}
 
-    @cache
-    def follow(
-        place: int, at: int, open_feet: tuple[int, ...], edges: frozenset[tuple[str, int]]
-    ) -> set[tuple[int, ...]]:
-        """Where the marks `_` still to come can fall. `edges` are those used up at this boundary."""
+    def follow(place: int, at: int, open_feet: tuple[int, ...], edges: Used) -> set[tuple[int, ...]]:
+        """Where the marks `_` still to come can fall."""
+        key = place, at, open_feet, edges
+        if key not in known:
+            known[key] = search(*key)
+        return known[key]
+
+    def search(place: int, at: int, open_feet: tuple[int, ...], edges: Used) -> set[tuple[int, ...]]:
         if place == len(items):
             return {()} if at == length or not context.at_end else set()
         item = items[place]
@@ -53,7 +68,7 @@ def stretches(
                 found |= follow(place + 1, at, open_feet[:-1], edges | {(side, foot)})
         return found
 
-    def in_order(edges: frozenset[tuple[str, int]], bracket: str, foot: int) -> bool:
+    def in_order(edges: Used, bracket: str, foot: int) -> bool:
         """Feet end innermost first, and then begin outermost first."""
 
         def turn(bracket: str, foot: int) -> int:
@@ -62,7 +77,10 @@ def stretches(
 
         return all(turn(*used) < turn(bracket, foot) for used in edges)
 
-    starts = range(1 if context.at_start else length + 1)
+    is_alone = context is NO_CONTEXT
+    first = max(0, length - most) if context.at_end or (is_alone and banned.at_end) else 0
+    last = 0 if context.at_start or (is_alone and banned.at_start) else length
+    starts = range(int(first), min(last, length - fewest) + 1)
     return {
         (start, end)
         for at in starts

@@ -24,6 +24,7 @@ Change = Literal["flip", "mirror", "complete"]
 LACKING: Outcomes = [(None, 1.0)]
 TIES_SHOWN = 6
 MOST_VARIANTS = 5000  # of one word
+WORDS_KEPT = 64  # by each recipe, since the patterns that follow it may ask for one word many times
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +80,14 @@ class Recipe:
         return steps if steps and all(isinstance(action, Step) for action, *_ in steps) else None
 
     @cached_property
+    def has_only_steps(self) -> bool:
+        """Whether it and the patterns that it follows go by a word's syllables alone, and not by its name."""
+        return all(
+            one.action.recipe.has_only_steps if isinstance(one.action, Like) else isinstance(one.action, Step)
+            for one in self.instructions
+        )
+
+    @cached_property
     def completed(self) -> Recipe:
         """Without its `unattested` steps, so that the others also stress the words that it lacks."""
         kept = []
@@ -113,6 +122,8 @@ class Recipe:
         """What the word looks like after the last instruction, with the probability of each outcome."""
         if word not in self._results:
             stages = [outcomes for _, outcomes in self.derivation(word)]
+            if len(self._results) >= WORDS_KEPT:
+                self._results.clear()
             self._results[word] = stages[-1] if stages else []
         return self._results[word]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
 
 from stressdsl.prosody.constraints.matching import stretches
@@ -23,6 +24,11 @@ from stressdsl.prosody.syllables import (
     WordSyllable,
     weight_change,
 )
+
+
+@cache
+def _role(stress: int, edges: tuple[int, int, int], moras: int) -> Role:
+    return Role(stress, *edges, moras=moras)
 
 
 @dataclass
@@ -54,12 +60,15 @@ class Draft:
         return [place for place in self.visible(edge) if self.stress[place] and self.foot_of(place)]
 
     def foot_of(self, place: int) -> range | None:
-        return next((foot for foot in self.feet if place in foot), None)
+        for foot in self.feet:
+            if place in foot:
+                return foot
+        return None
 
     def syllable(self, place: int) -> Syllable:
         foot = self.foot_of(place)
         edges = (1, int(place == foot[0]), int(place == foot[-1])) if foot else (0, 0, 0)
-        return Syllable(self.bases[place], Role(self.stress[place], *edges, moras=self.moras.get(place, 0)))
+        return Syllable(self.bases[place], _role(self.stress[place], edges, self.moras.get(place, 0)))
 
     def syllables(self) -> list[Syllable]:
         return list(map(self.syllable, range(len(self.stress))))
@@ -137,8 +146,8 @@ class Sought:
 
     def find(self, draft: Draft, or_farthest: bool) -> int | None:
         places = (draft.heads(self.edge) if self.in_feet else draft.visible(self.edge))[: self.window]
-        found = [place for place in places if self.of.matches(draft.syllable(place))]
-        return (min if self.side == "left" else max)(found, default=None)
+        in_order = places if self.side == self.edge else reversed(places)
+        return next((place for place in in_order if self.of.matches(draft.syllable(place))), None)
 
 
 @dataclass(frozen=True)
