@@ -40,6 +40,7 @@ from stressdsl.api.loading import review as review
 from stressdsl.api.reproducing import reproduce as reproduce
 from stressdsl.api.simulating import open_results as open_results
 from stressdsl.api.simulating import simulate as simulate
+from stressdsl.api.simulating import why_hard as why_hard
 from stressdsl.api.simulating import write_report as write_report
 from stressdsl.api.tableaux import list_tableaux as list_tableaux
 from stressdsl.api.tableaux import tableau as tableau
@@ -53,6 +54,7 @@ from stressdsl.model import Study as Study
 from stressdsl.model.catalogue import AttestedLanguage as AttestedLanguage
 from stressdsl.model.catalogue import Citation as Citation
 from stressdsl.prosody.tableaux import Tableaux as Tableaux
+from stressdsl.simulation.difficulty import Difficulty as Difficulty
 from stressdsl.simulation.results import Results as Results
 from stressdsl.simulation.results import Run as Run
 from stressdsl.version import __version__ as __version__

@@ -9,14 +9,16 @@ from functools import partial
 from pathlib import Path
 
 from stressdsl import limits
-from stressdsl.api.arguments import checked, takes_study
+from stressdsl.api.arguments import checked, takes_model, takes_study
 from stressdsl.errors import StressError
 from stressdsl.language.library import library_patterns
 from stressdsl.language.loading import read_study_text, with_overrides
+from stressdsl.language.lookup import Lookup
 from stressdsl.language.readings import changed_studies
 from stressdsl.model import Model, Overrides, Study
 from stressdsl.progress import Progress
 from stressdsl.report import page
+from stressdsl.simulation.difficulty import Difficulty, difficulty, teaching_only
 from stressdsl.simulation.results import Results as Results
 from stressdsl.simulation.running import draw_seed, ready_to_run, run_study, sweeps_seed
 from stressdsl.simulation.sensitivity import with_sensitivity
@@ -120,6 +122,22 @@ def simulate(
         raise StressError("`jobs` must be at least 1")
     simulation = Simulation(study, seed, out, trials=trials, data=data, sensitivity=sensitivity)
     return simulation.run(jobs, executor, progress)
+
+
+@takes_model
+def why_hard(
+    model: Model, pattern: str, *, seed: int | None = None, progress: Progress | None = None
+) -> Difficulty:
+    """Teaches one pattern to 400 learners, and says where they go wrong.
+
+    That is which words keep the error, how rare those are, which pattern learners take it for, and which
+    constraints pull against each other.
+    """
+    is_listed = any(one.name == pattern for one in model.patterns)
+    taught = model.pattern(pattern) if is_listed else Lookup(model).pattern(pattern)
+    model = teaching_only(model, taught)
+    simulation = Simulation(Study(pattern, "", (model,)), seed, None)
+    return difficulty(model, taught, simulation.run(None, None, progress).run, simulation.seed)
 
 
 open_results = checked(folder.open_results)

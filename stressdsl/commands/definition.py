@@ -15,6 +15,7 @@ import click
 
 from stressdsl.commands.output import Output
 from stressdsl.model import Model, Overrides, Study
+from stressdsl.result import Result
 
 
 @dataclass(frozen=True)
@@ -55,14 +56,22 @@ class Command:
         return self.run.__doc__
 
     def call(
-        self, options: dict[str, Any], read: Callable[[Overrides], Study], file: str | None = None
-    ) -> None:
-        """Runs it with parsed options. `read` gives the study under some overrides."""
-        output = Output(options.pop("as_json", False))
+        self,
+        options: dict[str, Any],
+        read: Callable[[Overrides], Study],
+        file: str | None = None,
+        told: set[str] | None = None,
+    ) -> Result | None:
+        """Runs it with parsed options, and returns what it presented.
+
+        `read` gives the study under some overrides, and `told` are the legends that the user has seen.
+        """
+        output = Output(options.pop("as_json", False), told)
         if self.takes_study:
             self.run(output, Given(read, options.pop("overrides"), output, file), **options)
         else:
             self.run(output, **options)
+        return output.result
 
 
 def define(name: str, *, takes_study: bool = True) -> Callable[[Callable[..., None]], Command]:

@@ -12,6 +12,7 @@ from stressdsl.commands.definition import Given, define
 from stressdsl.commands.options import (
     captions_option,
     force_option,
+    full_option,
     out_option,
     pattern_option,
     study_options,
@@ -72,7 +73,7 @@ def _numbers(context: click.Context, option: click.Parameter, given: str | None)
     "[default: until the best has been reached several times]",
 )
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For restarts and folds.")
-@click.option("--all", "everything", is_flag=True, help="Show every fit's weights and forms.")
+@full_option("Show every fit's weights, forms and information criteria.")
 @out_option("Write tables, plots, a page and the grammar.", "FOLDER")
 @captions_option
 @force_option

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -81,3 +82,8 @@ def check_picture(path: Path | None, force: bool) -> None:
     if path and path.suffix.lower() not in PICTURES:
         raise StressError(f"cannot draw to {path}", hint=f"End the name in {in_words(PICTURES, 'or')}.")
     check_out(path, force)
+
+
+def full_option(help: str) -> Callable[[Any], Any]:
+    """Every command prints its answer first and briefly, and the rest on request."""
+    return click.option("--full", "--all", "everything", is_flag=True, help=help)

@@ -13,7 +13,7 @@ from stressdsl.commands.options import check_out
 from stressdsl.files import write_together
 from stressdsl.model import Params, Study
 from stressdsl.read_summary import ReadSummary
-from stressdsl.report.document import Block, Paragraph
+from stressdsl.report.document import Block, Paragraph, told_once
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.terminal import new_console, say, show, show_diagnostics
 from stressdsl.report.views.reading import reading_view
@@ -24,8 +24,10 @@ from stressdsl.result import Result, plain
 class Output:
     """Results go to standard output, as a view or as JSON, and remarks to standard error."""
 
-    def __init__(self, as_json: bool = False):
-        self.as_json = as_json
+    def __init__(self, as_json: bool = False, told: set[str] | None = None):
+        """`told` are the legends that the user has seen already."""
+        self.as_json, self._told = as_json, set() if told is None else told
+        self.result: Result | None = None  # what was presented
         self.run: Params = {}  # the swept values of the run that is shown, if it is one of several
         self._read: list[ReadSummary] = []
 
@@ -52,12 +54,13 @@ class Output:
         show_diagnostics(new_console(stderr=True), warnings)
         return warnings
 
-    def show_view(self, view: Iterable[Block]) -> None:
+    def show_view(self, view: Iterable[Block], *, full: bool = False) -> None:
         label = [Paragraph(self.run_label, "warning")] if self.run_label else []
-        show(new_console(), [*label, *view])
+        show(new_console(), told_once([*label, *view], self._told), full=full)
 
     def present(self, result: Result, view: Iterable[Block], **extra: object) -> None:
         """Prints the view, or else the result's JSON with any extra keys."""
+        self.result = result
         if self.as_json:
             self.print_json(result.to_json() | extra)
         else:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-import click
-
 from stressdsl.api.analyses import rank
 from stressdsl.commands.definition import Given, define
 from stressdsl.commands.options import (
     captions_option,
     check_picture,
     force_option,
+    full_option,
     out_option,
     pattern_option,
     study_options,
@@ -27,7 +26,7 @@ from stressdsl.report.views.ranking import rankings_view
 @define("rank")
 @pattern_option
 @time_limit_option
-@click.option("--all", "everything", is_flag=True, help="Find the necessary conditions of every pattern.")
+@full_option("Find the necessary conditions of every pattern.")
 @out_option("Draw a Hasse diagram, as .svg, .pdf or .png.")
 @captions_option
 @force_option

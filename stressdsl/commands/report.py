@@ -11,18 +11,42 @@ from stressdsl.api.simulating import Results, open_results, repair_folder, write
 from stressdsl.commands.definition import define
 from stressdsl.commands.options import captions_option, json_option
 from stressdsl.commands.output import Output
-from stressdsl.report.document import Block, Code, Paragraph
+from stressdsl.report.document import Block, Code, Paragraph, legend
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.terminal import new_console, show
-from stressdsl.report.views.simulation.study import headline, results_view
+from stressdsl.report.views.simulation.outline import (
+    StudyOutline,
+    outline_of_results,
+    outline_view,
+    question_view,
+)
+from stressdsl.report.views.simulation.study import headline, results_view, summary_view
 
-full_option = click.option("--full", is_flag=True, help="Print every run, word and rare transition.")
+full_option = click.option(
+    "--full", is_flag=True, help="Print every table of every run, and not only the answer."
+)
 power_option = click.option(
     "--power",
     type=click.IntRange(0, 10**9),
     metavar="N",
     help="Also give the transitions over N generations.",
 )
+
+
+def _view(results: Results, full: bool, power: int | None, *, saved: bool) -> list[Block]:
+    if full:
+        return [*headline(results).blocks, *results_view(results, range(len(results.runs)), power)]
+    more = "" if saved else ", and --out FOLDER saves them with plots and a report"
+    return [
+        *summary_view(results, power),
+        Paragraph("", is_legend=True),
+        *legend(f"--full prints every table{more}."),
+    ]
+
+
+def show_question(output: Output, title: str, outline: StudyOutline, full: bool) -> None:
+    view = [*question_view(title, outline), *([outline_view(outline)] if full else [])]
+    show(new_console(stderr=output.as_json), view)
 
 
 def present_results(
@@ -35,6 +59,7 @@ def present_results(
     captions: bool = True,
 ) -> None:
     """Prints the results and, if they have a folder, draws its plots and page."""
+    output.result = results
     if output.as_json:
         content = results.to_json()
         if power is not None:
@@ -43,8 +68,7 @@ def present_results(
                 shown["power"] = {name: dict(zip(run.patterns, row, strict=True)) for name, row in rows}
         output.print_json(content)
     else:
-        shown = range(len(results.runs)) if full else ()
-        show(new_console(), [*results_view(results, shown, power), headline(results)], full=full)
+        output.show_view([Paragraph(""), *_view(results, full, power, saved=bool(folder))], full=full)
     if folder:
         with progress_bar() as progress:
             page = write_report(
@@ -82,5 +106,7 @@ def command(
     output: Output, folder: Path, runs: tuple[int, ...], full: bool, power: int | None, captions: bool
 ) -> None:
     """Print the results in FOLDER and redraw its plots and page, without simulating."""
-
-    present_results(output, open_results(folder), folder, full, power, runs, captions)
+    results = open_results(folder)
+    if not output.as_json:
+        show_question(output, results.title, outline_of_results(results), full)
+    present_results(output, results, folder, full, power, runs, captions)

@@ -13,22 +13,22 @@ from stressdsl.api.simulating import Simulation, cluster_at, resized
 from stressdsl.commands.definition import Given, define
 from stressdsl.commands.options import file_argument, jobs_option, json_option, out_option, set_option
 from stressdsl.commands.output import Output
-from stressdsl.commands.report import full_option, power_option, present_results
+from stressdsl.commands.report import full_option, power_option, present_results, show_question
 from stressdsl.errors import StressError
-from stressdsl.report.document import Paragraph
 from stressdsl.report.progress_bar import progress_bar
-from stressdsl.report.terminal import new_console, show
-from stressdsl.report.views.simulation.study import plan_of_study
+from stressdsl.report.views.simulation.outline import outline_of_study
 
 
 @define("simulate")
 @file_argument
-@click.option("--seed", type=click.IntRange(0, limits.SEED), help="Drawn and reported if not given.")
-@click.option("--trials", type=click.IntRange(1, limits.LEARNERS), help="Learners for each teacher.")
-@click.option("--data", type=click.IntRange(0, limits.DATA), help="Data for each learner.")
+@click.option(
+    "--seed", type=click.IntRange(0, limits.SEED), help="Fix the random draws, so that a run can be repeated."
+)
+@click.option("--trials", type=click.IntRange(1, limits.LEARNERS), help="How many learners each teacher has.")
+@click.option("--data", type=click.IntRange(0, limits.DATA), help="How many examples each learner hears.")
 @jobs_option
 @set_option
-@out_option("Save tables, plots and a report here; resumes a broken run.", "FOLDER")
+@out_option("Save tables, plots and a report here. A run that was interrupted is resumed.", "FOLDER")
 @click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
 @click.option("--sensitivity", is_flag=True, help="Repeat the study with each assumption changed in turn.")
 @full_option
@@ -63,8 +63,8 @@ def command(
                 output.note("The cluster has no workers yet. Waiting for them.")
             jobs = jobs or threads or 16
         simulation = Simulation(study, seed, out, sensitivity=sensitivity)
-        title = Paragraph(study.description.partition("\n")[0] or study.name, "strong")
-        show(new_console(stderr=output.as_json), [title, plan_of_study(simulation.study, simulation.seed)])
+        title = study.description.partition("\n")[0] or study.name
+        show_question(output, title, outline_of_study(simulation.study, simulation.seed), full)
         if simulation.folder and simulation.folder.is_complete:
             output.note(
                 f"{out} already holds this study's results. They are only redrawn, not simulated again."

@@ -21,6 +21,7 @@ from stressdsl.language.resolve.word_tables import WordTables
 from stressdsl.language.syntax.parser import parse, source_of
 from stressdsl.model import Grammar, Model, NewWords, Pattern
 from stressdsl.model.spelling import quote_name, quote_text
+from stressdsl.phrases import quoted
 from stressdsl.prosody.constraints.conditions import unknown_value
 from stressdsl.prosody.constraints.terms import Constraint
 from stressdsl.prosody.patterns.recipes import Recipe
@@ -55,12 +56,29 @@ class Lookup:
             raise StressError(
                 f"`{text}` is more than one word", hint=f"Write {' or '.join(map(str, spelled))}."
             )
-        word = spelled[0] if spelled else self._word_tables.counted_as(self._word_tables.word(text))
+        word = (
+            spelled[0] if spelled else self._word_tables.counted_as(self._unlisted_word(text, bool(lexicons)))
+        )
         for tag, value, _ in word.tags:
             is_known = tag in self._model.criteria.tag_values or (tag == ITEM and self._word_tables.lexicons)
             if is_known and value not in (known := self._word_tables.values_of(tag)):
                 raise unknown_value(tag, value, known)
         return space.with_syllables().gen.underlying.word(word)
+
+    def _unlisted_word(self, text: str, has_lexicon: bool) -> Word:
+        """Dots between syllables mark a transcription as well as slashes do."""
+        types = self._model.space.types
+        if "/" in text or "[" in text or is_in_letters(text.upper(), {*types, *map(str.upper, types)}):
+            return self._word_tables.word(text)
+        if "." in text.strip("."):
+            return self._word_tables.word(f"/{text}/")
+        if text.isupper() or not text.isalpha():
+            return self._word_tables.word(text)  # which explains letters
+        where = " of the lexicon" if has_lexicon else ", and there is no lexicon to look it up in"
+        hint = (
+            f"Write a letter for each syllable, out of {', '.join(types)}, or a transcription: /ta.man.pa/."
+        )
+        raise StressError(f"{quoted(text)} is not a word{where}", hint=hint)
 
     @property
     def _word_tables(self) -> WordTables:

@@ -78,6 +78,13 @@ class Grammar:
     def weights(self) -> tuple[float, ...]:
         return self.strata[0]
 
+    def as_ranking(self) -> Grammar:
+        """With its numbers read as ranking values: the highest dominates."""
+        places = range(len(self.weights))
+        order = sorted(places, key=lambda place: -self.weights[place])
+        strata = tuple(tuple(float(place == chosen) for place in places) for chosen in order)
+        return Grammar(self.name, strata, ranked=True)
+
 
 @dataclass(frozen=True)
 class RandomForms:

@@ -140,7 +140,7 @@ def transcribed_name(text: str, span: Span | None = None) -> TranscribedName | N
     )
 
 
-def is_in_letters(text: str, types: SyllableTypes) -> bool:
+def is_in_letters(text: str, types: Iterable[str]) -> bool:
     """Whether the text spells a word by its syllable types, and so is not an item's own spelling."""
     return set(BOUNDARIES.sub("", text.partition("[")[0])) <= set(types)
 

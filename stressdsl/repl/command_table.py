@@ -44,9 +44,11 @@ COMMANDS = {
             "tableau LL --format latex",
             "tableau LLL top 3 under Trochee >> Parse",
         ),
-        "A word has a letter per syllable, L light and H heavy. Rows are sorted by their MaxEnt probability "
-        "under the current weights. With a FORM, only its parses are shown. "
-        "For a paper, it takes the options of `stressdsl tableau`, such as --format latex.",
+        "A word has a letter per syllable, L light and H heavy. A transcription such as /ta.man.pa/, or "
+        "the spelling of a word in your lexicon, will also do, and so will the word without `tableau`. "
+        "Rows are sorted by their MaxEnt probability under the current weights. With a FORM, only its "
+        "parses are shown. For a paper, it takes the options of `stressdsl tableau`, such as --format "
+        "latex.",
         ("word",),
         ("top", "all", "under"),
     ),
@@ -88,10 +90,17 @@ COMMANDS = {
     "why": ReplCommand(
         "explore",
         "[WORD] FORM [under GRAMMAR]",
-        "Why a form loses, as a comparative tableau.",
-        ("why 010", "why LLLL (10)(20)", "why Pintupi", "why LLL 001 under Trochee >> Parse"),
+        "Why a form loses, or why a pattern is hard to learn.",
+        (
+            "why 010",
+            "why LLLL (10)(20)",
+            "why Pintupi",
+            "why Warao is hard",
+            "why LLL 001 under Trochee >> Parse",
+        ),
         "The form's best parse is set against the winner: W marks a constraint that prefers the winner, and "
-        "L one that prefers the loser. Given a pattern, it explains the commonest word that goes wrong.",
+        "L one that prefers the loser. Given a pattern, it explains the commonest word that goes wrong. "
+        "`why PATTERN is hard` teaches it to many learners, and says where they go wrong.",
         ("word", "pattern"),
         ("under",),
     ),
@@ -111,10 +120,12 @@ COMMANDS = {
             "weights",
             "weights { Trochee: 5, else: 1 }",
             "weights Trochee >> Parse",
+            "Parse >> Trochee",
             "weights fit Warao",
             "weights reset",
         ),
-        "A GRAMMAR is weights, a ranking, or a `grammar`'s name. `fit` finds the likeliest weights.",
+        "A GRAMMAR is weights, a ranking, or a `grammar`'s name. A ranking alone will do for the command. "
+        "`fit` finds the likeliest weights.",
         ("grammar", "constraint", "pattern"),
         ("fit", "reset"),
     ),
@@ -139,25 +150,26 @@ COMMANDS = {
     "simulate": _as_in_shell(
         "Teach each pattern to many learners.",
         ("simulate --trials 20 --data 50 --seed 1",),
-        "--trials --data --seed --out",
-        "These learners begin at `start`, not at the current weights.",
+        "--trials --data --seed --full --out",
+        "These learners begin at `start`, not at the current weights. The next `simulate` has the same "
+        "seed, and shows what changed.",
     ),
     "check": _as_in_shell("Which patterns some weights can represent.", ("check",), "--time-limit"),
     "typology": _as_in_shell(
         "Every language that some ranking, or some weights, give.",
         ("typology", "typology --framework hg"),
-        "--framework --no-ties --all --out",
+        "--framework --no-ties --full --out",
     ),
     "fit": _as_in_shell(
         "The MaxEnt weights that make each pattern most likely.",
         ("fit --pattern Pintupi",),
-        "--pattern --sigma --mu --tests --predict --all --out",
+        "--pattern --sigma --mu --tests --predict --full --out",
         "`weights fit PATTERN` makes them the current weights.",
     ),
     "rank": _as_in_shell(
         "A ranking that gives each pattern, and what any such ranking needs.",
         ("rank --pattern Pintupi",),
-        "--pattern --all --out",
+        "--pattern --full --out",
     ),
     "identify": _as_in_shell(
         "The library's patterns that are nearest to yours.",

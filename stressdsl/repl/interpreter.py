@@ -15,7 +15,7 @@ from stressdsl.api.workspace.state import CURRENT, State
 from stressdsl.api.workspace.vocabulary import CHANGES
 from stressdsl.editor.glossary import STATEMENTS
 from stressdsl.errors import Diagnostic, StressError, suggest, system_error
-from stressdsl.language.syntax.tokens import NAME, QUOTED
+from stressdsl.language.syntax.tokens import NAME, QUOTED, tokenize
 from stressdsl.model.spelling import quote_name
 from stressdsl.phrases import some
 from stressdsl.repl.command_table import COMMANDS
@@ -96,7 +96,7 @@ class Interpreter:
             getattr(module, name)(session, arguments)
 
     def _shorthand(self, code: str) -> tuple[str, str] | None:
-        """The command that a bare keyword, name or word stands for."""
+        """The command that a bare keyword, name, word or grammar stands for."""
         if not code:
             return None
         if code.lower() in STATEMENTS:
@@ -108,6 +108,8 @@ class Interpreter:
             for one in self.session.state.definitions
             if name in (one.name, f"{one.library}.{one.name}")
         }
+        if ">>" in tokenize(code) or code.startswith("{"):
+            return "weights", code
         if "=" not in code:
             if "pattern" in kinds or name in CHANGES:
                 return "forms" if alone else "derive", code
@@ -115,8 +117,8 @@ class Interpreter:
                 return "show" if alone else "marks", code
             if code.startswith("*["):
                 return "marks", code
-            if alone and code.isupper() and is_word(self.session.model, code):
-                return "tableau", code
+        if alone and is_word(self.session.model, unquoted(code)):
+            return "tableau", code
         word = first_word(code)[0]
         hint = suggest(word, [*COMMANDS, *STATEMENTS, *(one.name for one in self.session.state.definitions)])
         if "=" in code and "constraint" in kinds:
@@ -142,6 +144,9 @@ class Interpreter:
             session.show(patterns_view(patterns, session.notation, session.console.width))
         if ("grammar", CURRENT) in typed.subjects:
             show_changed_winners(session, before)
+        elif _may_change_winners(typed, before):
+            with suppress(StressError):  # the statement stands, and a command that needs the winners says why
+                show_changed_winners(session, before)
         elif session.state.grammar.name == CURRENT:
             strata = session.state.grammar.strata
             new = [
@@ -151,6 +156,12 @@ class Interpreter:
             ]
             if new:
                 session.say(f"The current weights give 0 to {some(new)}; set them with `weight`.", "muted")
+
+
+def _may_change_winners(typed: Document, before: State) -> bool:
+    """Whether it redefines a constraint or GEN. A new constraint is only a step in writing a grammar."""
+    redefined = {kind for kind, _ in typed.subjects & before.document.subjects}
+    return bool(before.model.constraints and (typed.all("gen") or redefined & {"constraint", "class"}))
 
 
 def _parts(text: str) -> list[str]:

@@ -11,12 +11,13 @@ from stressdsl.api.workspace.workspace import Workspace
 from stressdsl.errors import StressError
 from stressdsl.phrases import some
 from stressdsl.repl.command_table import COMMANDS
-from stressdsl.report.document import Block, Style
+from stressdsl.report.document import Block, Style, told_once
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.terminal import new_console, say, show, show_diagnostics
 from stressdsl.report.views.reading import reading_view
 from stressdsl.report.views.tableaux import Notation, notation_for
 from stressdsl.report.wording import sizes
+from stressdsl.result import Result
 
 if TYPE_CHECKING:
     from stressdsl.api.simulating import Stepper
@@ -30,6 +31,9 @@ class Session(Workspace):
         self.console, self.errors = new_console(), new_console(stderr=True)
         self.accents = self.finished = False
         self.stepper: Stepper | None = None
+        self.told: set[str] = set()  # the legends that have been shown
+        self.results: dict[str, Result] = {}  # the last of each command, to set the next beside
+        self.seed: int | None = None  # of the last simulation, so that the next differs only by the edits
 
     @property
     def notation(self) -> Notation:
@@ -39,7 +43,7 @@ class Session(Workspace):
         say(self.console, message, style)
 
     def show(self, blocks: Iterable[Block]) -> None:
-        show(self.console, blocks)
+        show(self.console, told_once(blocks, self.told))
 
     def reread_changed_tables(self) -> None:
         """Keeps the session true to its files. If one can no longer be read, the entry is not run."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from stressdsl.errors import printable
@@ -39,6 +39,7 @@ class Paragraph:
     text: str
     style: Style = ""
     detail: bool = False  # the terminal shows it only on request
+    is_legend: bool = False  # it says how to read a table, and is given only once
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,22 @@ Block = Paragraph | Phrases | Columns | Fields | Code | Plots | Section
 
 def notes(*texts: str, detail: bool = False) -> list[Block]:
     return [Paragraph(text, "muted", detail) for text in texts if text]
+
+
+def legend(*texts: str, detail: bool = False) -> list[Block]:
+    return [Paragraph(text, "muted", detail, is_legend=True) for text in texts if text]
+
+
+def told_once(blocks: Iterable[Block], told: set[str]) -> Iterator[Block]:
+    """Without the legends that are in `told`, to which the others are added."""
+    for block in blocks:
+        if isinstance(block, Section):
+            yield replace(block, blocks=list(told_once(block.blocks, told)))
+        elif not (isinstance(block, Paragraph) and block.is_legend):
+            yield block
+        elif block.text not in told:
+            told.add(block.text)
+            yield block
 
 
 def cell_text(cell: Cell) -> str:

@@ -126,7 +126,8 @@ def render(
             case Section():
                 content = render(block.blocks, draw, block.figures_of or source, level + 1)
                 anchor = {"id": f"part-{number}"} if level == 2 else {}
-                parts.append(tag("section", tag(f"h{level}", block.title), content, **anchor))
+                heading = tag(f"h{level}", block.title) if block.title else ""
+                parts.append(tag("section", heading, content, **anchor))
     return joined(parts)
 
 

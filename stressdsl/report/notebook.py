@@ -25,7 +25,7 @@ from stressdsl.analysis.tableau import WordTableau
 from stressdsl.analysis.typology.languages import Typology
 from stressdsl.claims.replication import Replication
 from stressdsl.errors import StressError
-from stressdsl.report.document import Block, Columns, Paragraph, notes
+from stressdsl.report.document import Block, Columns, Paragraph, Plots, Section, notes, told_once
 from stressdsl.report.html import Html, fragment, image, render
 from stressdsl.report.terminal import show
 from stressdsl.report.views import explanations, statistics
@@ -36,11 +36,14 @@ from stressdsl.report.views.ranking import rankings_view
 from stressdsl.report.views.replication import replication_view
 from stressdsl.report.views.representability import representability_view
 from stressdsl.report.views.serial import serial_comparison_view, serial_view
+from stressdsl.report.views.simulation.difficulty import difficulty_view
+from stressdsl.report.views.simulation.outline import outline_of_results, question_view
 from stressdsl.report.views.simulation.run import run_view
-from stressdsl.report.views.simulation.study import headline, results_view
+from stressdsl.report.views.simulation.study import summary_view
 from stressdsl.report.views.tableaux import tableau_view
 from stressdsl.report.views.typology import typology_view
 from stressdsl.result import Result
+from stressdsl.simulation.difficulty import Difficulty
 from stressdsl.simulation.results import Results, Run
 
 if TYPE_CHECKING:
@@ -49,13 +52,23 @@ if TYPE_CHECKING:
 MOST_ROWS, MOST_COLUMNS = 60, 40
 _DPI = 150
 
+
+def _results_view(results: Results) -> Iterator[Block]:
+    yield from question_view(results.title, outline_of_results(results))
+    yield from summary_view(results)
+    yield Section(
+        "", [Plots(("prediction" if results.run.prediction else "errors",))], figures_of=results.run
+    )
+    yield from notes(
+        "`.run` shows every table and plot."
+        if len(results.runs) == 1
+        else "Each of `.runs` shows its own tables and plots."
+    )
+
+
 # By the result's class. Any other shows its tables.
 _VIEWS: dict[type, Callable[[Any], Iterable[Block]]] = {
-    Results: lambda results: [
-        headline(results),
-        *results_view(results, results.best_runs[:1] or [0]),
-        *notes(f"Seed {results.seed}."),
-    ],
+    Results: _results_view,
     Run: run_view,
     WordTableau: lambda tableau: tableau_view(replace(tableau, rows=tableau.rows[:MOST_ROWS])),
     SerialTableau: serial_view,
@@ -70,6 +83,7 @@ _VIEWS: dict[type, Callable[[Any], Iterable[Block]]] = {
     FoundLanguages: languages_view,
     Marking: explanations.marks_view,
     Derivation: explanations.derivation_view,
+    Difficulty: difficulty_view,
     Difference: explanations.difference_view,
     ComparativeTableau: explanations.comparison_view,
     Replication: replication_view,
@@ -82,7 +96,7 @@ _VIEWS: dict[type, Callable[[Any], Iterable[Block]]] = {
 
 
 def _view(result: Result) -> Iterable[Block]:
-    return _VIEWS.get(type(result), _tables_view)(result)
+    return told_once(_VIEWS.get(type(result), _tables_view)(result), set())
 
 
 def _tables_view(result: Result) -> Iterator[Block]:

@@ -10,11 +10,11 @@ from pathlib import Path
 from stressdsl.errors import StressError
 from stressdsl.files import refuse_to_replace, write_together
 from stressdsl.progress import Progress, Task
-from stressdsl.report.document import Section
+from stressdsl.report.document import Section, told_once
 from stressdsl.report.html import Draw, Html, document, image, render, tag
+from stressdsl.report.views.simulation.outline import outline_of_results, outline_view
 from stressdsl.report.views.simulation.study import (
     headline,
-    plan_of_results,
     provenance,
     results_view,
     runs_in_detail,
@@ -35,14 +35,14 @@ def page(
         results_view(results, shown, power), key=lambda one: one.title not in ("The sweep", "Prediction")
     )
     sections = [
-        Section("What was run", [plan_of_results(results)]),
+        Section("What was run", [outline_view(outline_of_results(results))]),
         *found,
         Section("To repeat it", list(provenance(results, shown))),
     ]
     links = (tag("a", one.title.partition(":")[0], href=f"#part-{n}") for n, one in enumerate(sections))
     opening = [tag("p", paragraph) for paragraph in re.split(r"\n\s*\n", description.strip()) if paragraph]
     summary = [tag("h1", title), *opening, render([headline(results)]), tag("nav", *links)]
-    return document(title, *summary, render(sections, draw))
+    return document(title, *summary, render(told_once(sections, set()), draw))
 
 
 def write_report(

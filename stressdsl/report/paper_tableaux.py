@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-
-import numpy as np
 
 from stressdsl.analysis.serial.tableau import SerialTableau
 from stressdsl.analysis.tableau import WordTableau
@@ -15,6 +13,7 @@ from stressdsl.errors import StressError
 from stressdsl.formats.words.inventory import vowel_letters
 from stressdsl.prosody.notation import with_accents
 from stressdsl.prosody.tableaux import TableauRow
+from stressdsl.report.fatal_marks import cell_marks, starred, strata_of_columns
 from stressdsl.report.views.serial import STEPS_SHOWN, closing_remarks, step_title
 from stressdsl.report.views.tableaux import Notation
 from stressdsl.typesetting import html as html_tableaux
@@ -22,7 +21,7 @@ from stressdsl.typesetting import latex as latex_tableaux
 from stressdsl.typesetting.layout import FOR_PAPER, Layout, lay_out
 
 WRITERS = {"latex": latex_tableaux.for_paper, "html": html_tableaux.for_paper}
-MOST_ROWS, MOST_STARS = 36, 6
+MOST_ROWS = 36
 
 
 def typeset(
@@ -93,12 +92,12 @@ def _stressed(syllable: str, stress: str) -> str:
 
 def paper_layout(tableau: WordTableau, comparative: bool, accents: bool, syllables: str | None) -> Layout:
     """With stars and shading under a ranking, or with W and L if it is `comparative`."""
-    levels = _levels(tableau) if tableau.grammar and tableau.grammar.ranked else []
+    levels = strata_of_columns(tableau)
     rows, marks, shaded = list(tableau.rows), None, list[int]()
     if comparative:
         rows, marks = _compared(tableau)
     elif levels:
-        marks, shaded = _marked(tableau, levels)
+        marks, shaded = starred(tableau, FOR_PAPER)
     layout = lay_out(
         f"/{syllables}/" if syllables else tableau.word,
         tableau.constraints,
@@ -113,47 +112,6 @@ def paper_layout(tableau: WordTableau, comparative: bool, accents: bool, syllabl
     return replace(layout, unranked=unranked, shaded_from=shaded)
 
 
-def _levels(tableau: WordTableau) -> list[int]:
-    """For each column, its stratum."""
-    assert tableau.grammar
-    strata = tableau.grammar.strata
-    return [
-        next((n for n, one in enumerate(strata) if one[column]), len(strata)) for column in tableau.columns
-    ]
-
-
-def _marked(tableau: WordTableau, levels: Sequence[int]) -> tuple[list[list[str]], list[int]]:
-    """The cells, and for each row the first column after the stratum that settles its fate."""
-    assert tableau.grammar and tableau.optimum
-    best, strata = tableau.optimum, np.array(tableau.grammar.strata)
-    cells, fates = [], []
-    for row in tableau.rows:
-        excess = strata @ row.excess(best)
-        fate = next(iter(np.flatnonzero(excess > 1e-9).tolist()), None)
-        columns = zip(tableau.columns, levels, strict=True)
-        cells.append([_marks(row, c, best if level == fate else None) for c, level in columns])
-        fates.append(fate)
-    last = max((fate for fate in fates if fate is not None), default=len(strata))
-    return cells, [1 + sum(level <= (last if fate is None else fate) for level in levels) for fate in fates]
-
-
-def _marks(row: TableauRow, constraint: int, winner: TableauRow | None) -> str:
-    """The winner is given if this constraint's stratum settles the candidate's fate."""
-    if placed := row.placed(constraint):
-        return placed.text(FOR_PAPER.unviolated_syllable, winner.placed(constraint) if winner else None)
-    return _stars(row.violations[constraint], winner.violations[constraint] if winner else None)
-
-
-def _stars(count: float, winner: float | None) -> str:
-    """Where the winner's count is given, the mark that exceeds it is fatal."""
-    fatal = winner is not None and count > winner
-    loses_to_a_reward = (winner or 0) < 0  # then no one star is the fatal one
-    if not 0 <= count <= MOST_STARS or count % 1 or (winner or 0) % 1 or (fatal and loses_to_a_reward):
-        return f"{count:g}!" if fatal else f"{count:g}"
-    stars, survived = "*" * int(count), int(winner or 0) + 1
-    return f"{stars[:survived]}!{stars[survived:]}" if fatal else stars
-
-
 def _compared(tableau: WordTableau) -> tuple[list[TableauRow], list[list[str]]]:
     """The winner first. A count has W where the winner is preferred, and L where the loser is."""
     winner = next((row for row in tableau.rows if row.wins), tableau.optimum) or replace(
@@ -165,7 +123,7 @@ def _compared(tableau: WordTableau) -> tuple[list[TableauRow], list[list[str]]]:
         excess = row.excess(winner)
         for column in tableau.columns:
             count = f"{row.violations[column]:g}" if row.violations[column] else ""
-            shown = _marks(row, column, None) if row.placed(column) else count
+            shown = cell_marks(row, column, None, FOR_PAPER) if row.placed(column) else count
             yield f"{shown} {'W' if excess[column] > 0 else 'L' if excess[column] < 0 else ''}".strip()
 
     return rows, [list(cells(row)) for row in rows]

@@ -7,8 +7,6 @@ from typing import IO
 
 from rich.cells import cell_len
 from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table as Grid
 from rich.text import Text
 
 from stressdsl.errors import Diagnostic, printable
@@ -27,7 +25,8 @@ from stressdsl.report.document import (
     cell_text,
 )
 
-MOST_ROWS = 24  # of a table that may be cut short
+MOST_ROWS = 20  # of a table that may be cut short
+WIDEST_LINE = 120  # of prose
 _STYLES = {"": "", "strong": "bold", "muted": "dim", "good": "green", "bad": "red", "warning": "yellow"}
 
 
@@ -52,18 +51,13 @@ def show(console: Console, blocks: Iterable[Block], *, full: bool = False) -> No
     for block in blocks:
         match block:
             case Paragraph() if full or not block.detail:
-                say(console, block.text, block.style)
+                _show_paragraph(console, block.text, block.style)
             case Columns() if full or not block.detail:
                 _show_columns(console, block, full)
             case Phrases():
                 _show_phrases(console, block)
             case Fields():
-                grid = Grid.grid(padding=(0, 2))
-                grid.add_column(no_wrap=True)
-                grid.add_column(overflow="fold")
-                for label, value in block.values:
-                    grid.add_row(_text(Styled(label, "muted")), _text(value))
-                console.print(Padding(grid, (0, 0, 0, 2), expand=False))
+                _show_fields(console, block)
             case Code():
                 console.out("\n".join(map(printable, block.text.split("\n"))))
             case Section():
@@ -71,6 +65,31 @@ def show(console: Console, blocks: Iterable[Block], *, full: bool = False) -> No
                     console.print()
                     console.rule(_text(block.title))
                 show(console, block.blocks, full=full)
+
+
+def _lines(console: Console, text: Text, indent: int = 0) -> list[Text]:
+    """Broken at spaces. A file or a pipe takes lines as wide as the widest window does."""
+    width = min(console.width, WIDEST_LINE) if console.is_terminal else WIDEST_LINE
+    lines = text.wrap(console, max(width - indent, 20))
+    for line in lines:
+        line.rstrip()
+    return list(lines)
+
+
+def _show_paragraph(console: Console, text: str, style: Style) -> None:
+    indent = len(text) - len(text.lstrip(" "))
+    for line in _lines(console, _text(Styled(text[indent:], style)), indent):
+        console.print(Text(" " * indent) + line, soft_wrap=True)
+
+
+def _show_fields(console: Console, fields: Fields) -> None:
+    labels = [_text(Styled(label, "muted")) for label, _ in fields.values]
+    indent = 4 + max((label.cell_len for label in labels), default=0)
+    for label, (_, value) in zip(labels, fields.values, strict=True):
+        lead = Text("  ") + label + " " * (indent - 2 - label.cell_len)
+        for line in _lines(console, _text(value), indent):
+            console.print(lead + line, soft_wrap=True)
+            lead = Text(" " * indent)
 
 
 def _show_columns(console: Console, table: Columns, full: bool) -> None:
@@ -96,7 +115,7 @@ def _show_columns(console: Console, table: Columns, full: bool) -> None:
     if len(rows) < len(table.rows):
         say(console, f"{len(table.rows) - len(rows):,} more rows with --full.", "muted")
     if table.note:
-        say(console, table.note, "muted")
+        _show_paragraph(console, table.note, "muted")
 
 
 def _aligned(rows: Sequence[Sequence[Cell]], left: int, styled: bool) -> list[Text]:

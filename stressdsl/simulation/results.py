@@ -38,6 +38,11 @@ class ErrorDifference:
     second: str
     difference: Estimate  # in error: below 0 if the first is learned better
 
+    @property
+    def easier(self) -> Literal["first", "second", "unclear"]:
+        """Unclear if the interval includes 0."""
+        return "first" if self.difference.high < 0 else "second" if self.difference.low > 0 else "unclear"
+
 
 @dataclass(frozen=True)
 class Criterion:
@@ -237,6 +242,11 @@ class Results(Plotted):
     def run(self) -> Run:
         """The best-fitting run, or else the first."""
         return self.runs[self.best_runs[0] if self.best_runs else 0]
+
+    @property
+    def title(self) -> str:
+        """The first line of the file's opening comment, or else its name."""
+        return self.description.partition("\n")[0] or self.name
 
     def rivals(self, best: int) -> list[int]:
         """The other runs that, within their intervals, may fit the same counts as well."""

@@ -131,7 +131,7 @@ def test_other_commands_wait_for_the_underlying_forms(command):
 
 
 def test_the_fitted_file_states_them():
-    assert "The file is valid" in shell("check lexical-accent")
+    assert "has no errors" in shell("check lexical-accent")
     assert "not stated" in shell("tableau lexical-accent голова")
     shell("fit lexical-accent --out fitted")
     model = stressdsl.load("fitted/fitted.stress").model

@@ -58,7 +58,7 @@ def test_with_json_standard_output_holds_nothing_else_and_a_drawn_seed_repeats_t
     first = run("simulate", "f.stress", "--json", "--trials", "30", "--set", "p=0.5")
     content = json.loads(first.stdout)
     (found,) = content["runs"]
-    assert "candidates" in first.stderr
+    assert f"The seed is {content['seed']}." in first.stderr
     assert (found["params"], found["trials"]["Varying"], "prediction" in found) == ({}, 30, False)
     for estimate in (
         found["error"]["Varying"],
@@ -86,11 +86,8 @@ def test_an_undetermined_prediction_has_no_headline_number(run):
     counts = 'observed={"[red]Initial": 5, Varying: 0}'
     shown = run("simulate", "f.stress", "--seed", "1", "--set", counts).stdout.split("Predicted languages")[1]
     assert shown.startswith(": undetermined")
-    assert "predicted" not in shown.split("Undetermined")[0]
-    assert all(
-        part in " ".join(shown.split())
-        for part in ("would take about", "equal shares give", "no language with Varying")
-    )
+    assert "predicted" not in shown.split("The prediction lets")[0]
+    assert all(part in " ".join(shown.split()) for part in ("would take about", "no language with Varying"))
 
 
 def test_tableau_with_and_without_weights(run):
@@ -114,7 +111,7 @@ def test_patterns(run):
         "Varying": {"LL": "01", "LLL": {"010": 0.75, "001": 0.25}},
     }
     assert json.loads(run("patterns", "f.stress", "--json").stdout) == expected
-    assert "010 (75%) ~ 001 (25%)" in run("patterns", "f.stress").stdout
+    assert "010 (75%) or 001 (25%)" in run("patterns", "f.stress").stdout
 
 
 def test_bundled_files_are_listed_shown_and_found_by_name(run):

@@ -39,7 +39,8 @@ def test_check_judges_each_run_whose_space_differs():
     assert found["representable"] == {"NonCounting": True, "Counting": False}
     assert [one["representable"]["Counting"] for one in found["runs"]] == [False, True]
     shown = run("check short.stress").stdout
-    assert shown.startswith("short: 3 words, 9 constraints, 2 patterns")
+    assert shown.startswith("No: no weights of these constraints give Counting. That is 1 of the 2 patterns.")
+    assert "short has no errors. It has 3 words, 9 constraints, 2 patterns." in shown
     assert "Counting: no weights give all of LLL → 100, LLLL → 2010" in shown
 
 

@@ -144,7 +144,7 @@ def test_ctrl_c_loses_nothing(terminal):
     repl.type(CTRL_C, "Stopped.")
     repl.ready()
     repl.run("diff Kept Half", "100% of the data")
-    repl.run("simulate trials=4 data=10", "Error after 10 data")
+    repl.run("simulate trials=4 data=10", "after 10 examples")
     repl.leave()
 
 

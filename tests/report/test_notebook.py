@@ -35,7 +35,8 @@ def test_a_missing_pandas_is_explained(monkeypatch):
 def test_displays_have_tables_and_plots_and_keep_names_as_text():
     lone = simulated(GRID + 'pattern "<script>" { primary 1 from left }\nstudy { trials = 3 }')
     shown = lone._repr_html_()
-    assert shown.count("data:image/png;base64,iVBOR") == 2 and "<table>" in shown
+    assert shown.count("data:image/png;base64,iVBOR") == 1 and "<table>" in shown
+    assert lone.run._repr_html_().count("data:image/png;base64,iVBOR") == 2
     assert "<script>" not in shown and "&lt;script&gt;" in shown
     assert "easiest first" in notebook.as_text(lone.run)
     assert "&lt;b&gt;&amp;" in stressdsl.tableau(stressdsl.loads(HOSTILE), "LL")._repr_html_()

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 import stressdsl
 from stressdsl.cli.main import cli
 from stressdsl.report.page import page
-from stressdsl.report.views.simulation.remarks import prediction_notes, rare_transitions
+from stressdsl.report.views.simulation.remarks import fit_statistics, prediction_doubts, rare_transitions
 from stressdsl.report.views.simulation.study import runs_in_detail
 from tests.report.simulated import FIXED, FULL, GRID, HOSTILE, HOSTILE_NAMES, SWEPT, simulated, with_status
 
@@ -48,7 +48,7 @@ def test_the_page_has_the_numbers_the_caveats_and_the_model():
     results = simulated(FULL)
     run = with_status(results.run, "undetermined")
     text = without_figures(replace(results, runs=[run])).text
-    for note in prediction_notes(run, run.prediction):
+    for note in [*fit_statistics(run.prediction), *prediction_doubts(run, run.prediction)]:
         assert note.replace("`", "") in text
     rare = list(rare_transitions(run))
     assert rare
@@ -65,9 +65,7 @@ def test_only_a_determined_prediction_has_a_headline_number(status):
     results = simulated(FULL)
     text = without_figures(replace(results, runs=[with_status(results.run, status)])).text
     value = results.run.prediction.counts["Fixed(left,1)"].value
-    assert (
-        ("Predicted languages: Fixed" in text) == (f"|90||{value:.1f}|" in text) == (status == "determined")
-    )
+    assert ("The model predicts that" in text) == (f"|90||{value:.1f}|" in text) == (status == "determined")
 
 
 def test_a_long_sweep_shows_its_best_and_first_runs_and_says_so():

@@ -96,8 +96,8 @@ def test_a_tableau_shows_where_each_violation_falls(tmp_path):
     )
     assert [row.split()[-3:] for row in shell(line).splitlines()[2:5]] == [
         ["·", "····*", "·"],
-        ["·", "··*··", "1"],
-        ["*····", "··***", "·"],
+        ["·", "··*!··", "*"],
+        ["*!····", "··***", "·"],
     ]
     assert re.findall(r">([.*!]{5,})<", shell(f"{line} --format html")) == [
         "....*",

@@ -59,13 +59,13 @@ def test_trials_and_chains_are_classified_by_types_or_by_tokens(nearest, pattern
 
 def test_the_other_classification_raises_a_doubt_with_both_counts():
     text = doubts(run(UNEVEN + "study { observed = { Frequent: 30, Rare: 70 } }"))["nearest"]
-    assert "100 for Rare" in text
+    assert "100 languages with Rare" in text
     assert "nearest = tokens" in text
 
 
 def test_direct_chains_that_disagree_with_the_matrix_raise_a_doubt_and_can_predict_instead():
     by_matrix = run(FIXED)
-    assert "direct chains give about" in doubts(by_matrix)["chains"]
+    assert "If it teaches from its own grammar, there are about" in doubts(by_matrix)["chains"]
     assert by_matrix.prediction.counts["Fixed(left,1)"].value > 80
     by_chains = run(FIXED, predict="chains", chains=100, generations=10)
     generation = int(by_chains.prediction.generations.value)
@@ -111,7 +111,7 @@ def test_a_model_in_which_nobody_changes_predicts_its_starting_shares():
 def test_learners_who_speak_no_pattern_and_a_fit_with_nothing_to_spare_raise_doubts():
     found = doubts(run(UNEVEN + "study { observed = { Frequent: 30, Rare: 70 } }"))
     assert "No learner acquires Rare" in found["unlisted"]
-    assert "One fitted number" in found["saturated"]
+    assert "as many fitted parameters (the generation) as 2 counts" in found["saturated"]
 
 
 def test_the_doubts_are_in_the_terminal_the_page_and_the_json(tmp_path):
@@ -121,7 +121,7 @@ def test_the_doubts_are_in_the_terminal_the_page_and_the_json(tmp_path):
     )
     saved = json.loads((tmp_path / "out/results.json").read_text("utf-8"))
     page = (tmp_path / "out/report.html").read_text("utf-8")
-    for text in (printed.output.split("In short")[1], str(saved["runs"][0]["prediction"]["doubts"]), page):
+    for text in (printed.output, str(saved["runs"][0]["prediction"]["doubts"]), page):
         assert "No learner acquires Rare" in text
 
 

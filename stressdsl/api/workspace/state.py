@@ -131,12 +131,7 @@ class State:
     def evaluating_grammar(self) -> Grammar:
         """The same, but where a constraint is directional, numbers are ranking values and not weights."""
         grammar = self.grammar
-        if grammar.ranked or not self.model.space.is_directional:
-            return grammar
-        places = range(len(grammar.weights))
-        order = sorted(places, key=lambda place: -grammar.weights[place])
-        strata = tuple(tuple(float(place == chosen) for place in places) for chosen in order)
-        return Grammar(grammar.name, strata, ranked=True)
+        return grammar.as_ranking() if self.model.space.is_directional and not grammar.ranked else grammar
 
 
 def unresolved(document: Document, home: Home) -> Resolver:

@@ -12,9 +12,11 @@ from stressdsl.model.printing import grammar_body
 from stressdsl.model.spelling import quote_name
 from stressdsl.phrases import some
 from stressdsl.prosody.notation import in_digits, roles_of
-from stressdsl.repl.commands.shell import run_command
+from stressdsl.repl.commands.shell import SIMULATING, import_whole, run_command
 from stressdsl.repl.entries import split, unquoted
 from stressdsl.repl.session import Session, misused
+from stressdsl.report.document import legend
+from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.views import explanations
 from stressdsl.report.views.serial import serial_comparison_view, serial_view
 from stressdsl.report.views.tableaux import notation_for, patterns_view, tableau_view
@@ -23,6 +25,7 @@ from stressdsl.report.wording import counted
 TOP_ROWS = 10
 _FOR_PAPERS = ("--format", "--out", "--candidate", "--comparative", "--syllables", "--help")
 _PARSE = re.compile("[-+()012σ\u0300\u0301]+")
+_HARD = re.compile(r"(?:is\s+)?(.+?)\s+(?:is\s+)?hard(?:\s+to\s+learn)?\s*\??", re.IGNORECASE)
 
 
 def with_grammar(session: Session, text: str) -> tuple[list[str], Grammar]:
@@ -59,6 +62,8 @@ def tableau(session: Session, text: str) -> None:
         elif name != "form":
             raise misused("tableau", f"`{option}` is one argument too many")
     listed = tableaux.tableau(model, word, grammar, top=top, form=form)
+    if word not in listed.word:
+        session.say(f"{word} counts as {listed.word}.", "muted")
     session.show(
         serial_view(listed, notation)
         if isinstance(listed, tableaux.SerialTableau)
@@ -118,6 +123,9 @@ def diff(session: Session, text: str) -> None:
 
 def why(session: Session, text: str) -> None:
     model = session.model
+    if (asked := _HARD.fullmatch(text)) and not _PARSE.fullmatch(asked[1]):
+        _why_hard(session, unquoted(asked[1]))
+        return
     arguments, grammar = with_grammar(session, text)
     if len(arguments) not in (1, 2):
         raise misused("why")
@@ -141,10 +149,25 @@ def why(session: Session, text: str) -> None:
         session.show(explanations.comparison_view(found, session.notation))
 
 
+def _why_hard(session: Session, pattern: str) -> None:
+    import_whole(SIMULATING)
+    from stressdsl.api.simulating import why_hard
+    from stressdsl.report.views.simulation.difficulty import difficulty_view
+
+    with progress_bar() as progress:
+        seed = session.seed if session.model.plan.seed is None else None
+        found = why_hard(session.model, pattern, seed=seed, progress=progress)
+    session.seed = found.seed
+    session.show(difficulty_view(found, session.notation))
+
+
 def _words_gone_wrong(session: Session, pattern: Pattern, grammar: Grammar) -> list[str]:
     """The commonest first."""
     model = session.model
     wrong = explain.words_gone_wrong(model, pattern, grammar)
+    session.show(
+        legend("This is about the current weights. `why PATTERN is hard` says where learners go wrong.")
+    )
     if wrong:
         words = counted(len(model.words), "word")
         session.say(f"{pattern.name} does not win in {len(wrong):,} of {words}. The commonest:")

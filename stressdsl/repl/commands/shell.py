@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,6 +18,9 @@ from stressdsl.repl.session import Session
 
 if TYPE_CHECKING:
     from stressdsl.commands.definition import Command
+
+SIMULATING = ("stressdsl.simulation.experiment", "scipy.special")  # slow to import
+COMPARED = ("simulate", "fit", "typology")  # with the last result of the same command
 
 
 def import_whole(modules: Iterable[str]) -> None:
@@ -49,15 +52,31 @@ def run_command(name: str, heavy: Iterable[str], session: Session, text: str, *f
     parameters = [one for one in command.parameters if one.name not in ("file", "distribution")]
     try:
         parsed = click.Command(name, params=parameters, help=command.help).make_context(name, options).params
-        command.call(parsed, state.overridden)
+        if name == "simulate" and parsed["seed"] is None and _may_keep_seed(session, parsed):
+            parsed["seed"] = session.seed
+        is_shown = not parsed.get("as_json")
+        found = command.call(parsed, state.overridden, told=session.told)
     except click.ClickException as error:
         cause = error.format_message().removesuffix(".")
         raise StressError(cause[:1].lower() + cause[1:], hint=f"`{name} --help` lists the options.") from None
     except click.exceptions.Exit:
-        pass  # it has printed the help
+        return  # it has printed the help
+    if found is not None and name in COMPARED:
+        from stressdsl.report.views.before_and_after import before_and_after
+
+        if is_shown and name in session.results:
+            session.show(before_and_after(session.results[name], found))
+        session.results[name] = found
+        session.seed = getattr(found, "seed", session.seed) if name == "simulate" else session.seed
 
 
-simulate = partial(run_command, "simulate", ["stressdsl.simulation.experiment", "scipy.special"])
+def _may_keep_seed(session: Session, options: Mapping[str, Any]) -> bool:
+    """Not if the study has a seed of its own, nor for a folder, which may hold a run to resume."""
+    study = session.state.overridden(options["overrides"])
+    return options["out"] is None and all(run.plan.seed is None for run in study.runs)
+
+
+simulate = partial(run_command, "simulate", SIMULATING)
 check = partial(run_command, "check", ["scipy.optimize"])
 typology = partial(run_command, "typology", [])
 fit = partial(run_command, "fit", ["scipy.optimize"])

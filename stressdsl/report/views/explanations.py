@@ -14,7 +14,7 @@ from stressdsl.analysis.explanations.difference import Difference
 from stressdsl.analysis.explanations.marks import Marking
 from stressdsl.prosody.constraints.terms import Mark
 from stressdsl.prosody.tableaux import TableauRow
-from stressdsl.report.document import Block, Cell, Columns, Paragraph, Styled, notes
+from stressdsl.report.document import Block, Cell, Columns, Paragraph, Styled, legend, notes
 from stressdsl.report.views.tableaux import Notation, forms_text
 from stressdsl.report.wording import counted
 
@@ -117,6 +117,7 @@ def comparison_view(comparison: ComparativeTableau, notation: Notation = str) ->
             line.append(last)
         cells.insert(1, ["", "weight", *(f"{grammar.weights[column]:.4g}" for column in columns), ""])
     yield Columns(cells[0], cells[1:], 2, keyed=range(2, 2 + len(columns)))
+    yield from legend("W marks a constraint that prefers the winner, and L one that prefers the loser.")
     yield Paragraph(_verdict(comparison, notation))
 
 

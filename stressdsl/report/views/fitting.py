@@ -11,11 +11,22 @@ from itertools import chain, islice
 from stressdsl.analysis.fitting.priors import Prior
 from stressdsl.analysis.fitting.results import Fit, Fits
 from stressdsl.phrases import in_words, some
-from stressdsl.report.document import Block, Cell, Columns, Paragraph, Styled, notes
-from stressdsl.report.wording import counted, params_text, percent
+from stressdsl.report.document import Block, Cell, Columns, Paragraph, Styled, legend, notes
+from stressdsl.report.views.fit_answer import fit_answer
+from stressdsl.report.wording import counted, in_table, params_text, percent
 
-DETAILED = 6  # with more fits than this, each is one row
+DETAILED = 6  # with more fits than this, their weights are shown only on request
 FORMS_SHOWN, PREDICTIONS_SHOWN, MORPHEMES_SHOWN = 10, 30, 20
+MISFITS_SHOWN = 5
+_MEANINGS = {
+    "learned": "A pattern is learned if each of its forms gets a probability of 0.9 or more.",
+    "right": "`right` is the share of the items whose form is the one that the grammar finds likeliest.",
+    "log-likelihood": "The log-likelihood says how probable the grammar makes the data: nearer 0 is better.",
+    "at most": "`at most` is the log-likelihood of matching every observed share exactly.",
+    "penalty": "The prior's penalty is reported separately from the log-likelihood.",
+    "AIC": "AIC, Akaike's information criterion, charges for misfit and for constraints: lower is better.",
+    "new words": "`new words` is the log-likelihood of the forms in the table that was predicted.",
+}
 
 
 def labelled_fits(found: Fits) -> list[tuple[str, str, Fit]]:
@@ -30,16 +41,36 @@ def labelled_fits(found: Fits) -> list[tuple[str, str, Fit]]:
 def fits_view(found: Fits, everything: bool = False, *, every_form: bool = True) -> Iterator[Block]:
     """`everything` shows each fit, and with `every_form` all its forms."""
     labelled = labelled_fits(found)
-    detailed = everything or len(labelled) <= DETAILED
+    fits = [fit for _, _, fit in labelled]
+    has_more = any(
+        fit.tests or fit.predictions is not None or fit.underlying_left_open is not None for fit in fits
+    )
+    detailed = everything or len(fits) == 1 or (has_more and len(fits) <= DETAILED)
+    yield from fit_answer(found, labelled)
     if detailed:
         for name, run, fit in labelled:
-            yield from _weights(f"{name}  {run}".strip(), fit)
+            yield from _weights(f"Weights for {name}  {run}".strip(), fit)
             yield from _underlying(fit, everything and every_form)
-            yield from _forms(fit, everything and every_form)
+            yield from _forms(fit, everything and every_form, FORMS_SHOWN if everything else MISFITS_SHOWN)
             yield from _predictions(fit, everything and every_form)
-    yield from _comparison(labelled)
+    elif len(fits) <= DETAILED:
+        yield _side_by_side(labelled)
+    yield from _comparison(labelled, everything)
     yield from _between_runs(found)
-    yield from notes(*_notes([fit for _, _, fit in labelled], detailed))
+    yield from _notes(fits, shows_weights=detailed or len(fits) <= DETAILED)
+    if not detailed:
+        yield from notes("--pattern NAME shows one pattern in detail, and --full shows every fit.")
+
+
+def _side_by_side(labelled: Sequence[tuple[str, str, Fit]]) -> Columns:
+    names = dict.fromkeys(name for _, _, fit in labelled for name in fit.weights)
+    has_one_pattern = len({name for name, _, _ in labelled}) == 1
+    headers = [run if has_one_pattern else f"{name} {run}".strip() for name, run, _ in labelled]
+    rows = [
+        [name, *(_weight_cell(fit, name) if name in fit.weights else "" for _, _, fit in labelled)]
+        for name in names
+    ]
+    return Columns(["constraint", *headers], rows, 1, "Weights", keyed=range(1, 1 + len(headers)))
 
 
 def weight_text(fit: Fit, name: str) -> str:
@@ -52,6 +83,12 @@ def weight_text(fit: Fit, name: str) -> str:
     if fit.status(name) and fit.standard_errors[name] is None:
         return f"({weight:z.1f})"
     return f"{weight:z.{decimals(fit, name)}f}"
+
+
+def _weight_cell(fit: Fit, name: str) -> Cell:
+    """One that grows without end is shown where the search stopped."""
+    text = weight_text(fit, name)
+    return Styled(f"{fit.weights[name]:.1f} → {text}", "warning") if name in fit.diverging else text
 
 
 def decimals(fit: Fit, name: str) -> int:
@@ -74,13 +111,13 @@ def _filled(rows: Sequence[Mapping[str, Cell]], left: Sequence[str], title: str)
 def _weights(title: str, fit: Fit) -> Iterator[Block]:
     rows: list[dict[str, Cell]] = []
     intervals = fit.intervals
-    for name, weight in sorted(fit.weights.items(), key=lambda entry: -entry[1]):
-        places, interval, text = decimals(fit, name), intervals[name], weight_text(fit, name)
+    for name in sorted(fit.weights, key=lambda name: -fit.weights[name]):
+        places, interval = decimals(fit, name), intervals[name]
         test = fit.tests[name] if fit.tests else None
         rows.append(
             {
                 "constraint": name,
-                "weight": Styled(f"{weight:.1f} → {text}", "warning") if name in fit.diverging else text,
+                "weight": _weight_cell(fit, name),
                 "s.e.": f"{fit.standard_errors[name]:.{places}f}" if interval else "",
                 "95% interval": " to ".join(f"{end:z.{places}f}" for end in interval or ()),
                 "χ² if dropped": f"{test.statistic:,.2f}" if test else "",
@@ -89,13 +126,22 @@ def _weights(title: str, fit: Fit) -> Iterator[Block]:
             }
         )
     yield _filled(rows, ["constraint"], title) if rows else Columns(["constraint", "weight"], [], 2, title)
+    if any(intervals.values()):
+        yield from legend(
+            "s.e. is the standard error: how far the weight could move with another sample of data."
+        )
+    if fit.tests:
+        yield from legend(
+            "χ² says how much worse the fit is without the constraint. A p below 0.05 means that chance "
+            "would seldom make such a difference."
+        )
     for group in fit.indistinguishable:
         if len(group) > 1:
             doubt = f"The data cannot tell apart {in_words(group)}: other weights for them fit as well."
             yield Paragraph(doubt, "warning")
 
 
-def _forms(fit: Fit, everything: bool) -> Iterator[Block]:
+def _forms(fit: Fit, everything: bool, most: int) -> Iterator[Block]:
     residuals = fit.residuals
     is_exact, are_few = (
         fit.learned and math.exp(residuals.logs.min()) >= 0.9995,
@@ -108,21 +154,25 @@ def _forms(fit: Fit, everything: bool) -> Iterator[Block]:
         yield Columns(["word", "form", "frequency", "observed", "predicted"], cells, 2, "Forms")
     if is_exact or fit.deviance < 1e-6 * fit.tokens or (are_few and not fit.items):
         return
-    worst = residuals.misfits(FORMS_SHOWN)
+    worst = residuals.misfits(most)
     rows = [
         {
             "word": one.word,
-            "underrated": one.form,
+            "form": one.form,
             "as in": ", ".join(one.examples),
             "frequency": f"{one.tokens:,.6g}",
             "observed": f"{one.observed:.3f}",
             "predicted": f"{one.predicted:.3f}",
-            "deviance": percent(one.share),
+            "share of misfit": percent(one.share),
         }
         for one in worst
     ]
     title = f"The {len(worst)} of {counted(residuals.word_count, 'word')} that fit worst"
-    yield _filled(rows, ["word", "underrated", "as in"], f"{title}, by their share of the deviance")
+    yield _filled(rows, ["word", "form", "as in"], title)
+    yield from legend(
+        "Each row has the form that the grammar underrates most, with its observed and predicted share of "
+        "that word's data. The share of misfit is the word's part of the deviance."
+    )
 
 
 def _predictions(fit: Fit, everything: bool) -> Iterator[Block]:
@@ -135,7 +185,7 @@ def _predictions(fit: Fit, everything: bool) -> Iterator[Block]:
         observed = sorted((fit.observed or {}).get(item, {}).items(), key=lambda entry: -entry[1])[:4]
         rows.append({"item": item, "likeliest forms": _shares(shown), "observed": _shares(observed)})
     more = len(fit.predictions) - len(rows)
-    note = f"{more:,} more with --all, --json or --out." if more else ""
+    note = f"{more:,} more with --full, --json or --out." if more else ""
     if fit.prediction_correlation is not None:
         correlation = f"Observed and predicted shares correlate with r = {fit.prediction_correlation:.3f}."
         note = f"{correlation} {note}".strip()
@@ -166,7 +216,7 @@ def _underlying(fit: Fit, everything: bool) -> Iterator[Block]:
     if undecided:
         note = f"The data leave {undecided:,} of {len(morphemes):,} open: what is in brackets fits as well."
     if len(rows) < len(morphemes):
-        note += f" {len(morphemes) - len(rows):,} more with --all, --json or --out."
+        note += f" {len(morphemes) - len(rows):,} more with --full, --json or --out."
     yield Columns(["morpheme", *features], rows, 1 + len(features), "Underlying forms", note)
 
 
@@ -185,6 +235,11 @@ def _between_runs(found: Fits) -> Iterator[Block]:
     ]
     if rows:
         yield _filled(rows, ["pattern", "run"], "Differences from the best run")
+        yield from legend(
+            "Δ is the difference from the best run: over 10, a run has almost no support. AICc and BIC are "
+            "like AIC, but charge more for each constraint. The AIC weight is a run's share of the "
+            "evidence."
+        )
     tests = []
     for nested in found.nested:
         test, run = nested.test, runs[nested.larger - 1]
@@ -192,12 +247,12 @@ def _between_runs(found: Fits) -> Iterator[Block]:
     if tests:
         yield Columns(["pattern", "run", "without", "χ²", "p"], tests, 3, "Likelihood-ratio tests")
     if any(fit.prior and (fit.tests or tests) for _, _, fit in labelled_fits(found)):
-        yield from notes("Each test compares the two models at their best weights with no prior.")
+        yield from legend("Each test compares the two models at their best weights with no prior.")
     if any(not fit.negative and (fit.tests or tests) for _, _, fit in labelled_fits(found)):
-        yield from notes("The p-values allow for a weight of 0 being on the boundary.")
+        yield from legend("The p-values allow for a weight of 0 being on the boundary.")
 
 
-def _comparison(fits: Sequence[tuple[str, str, Fit]]) -> Iterator[Block]:
+def _comparison(fits: Sequence[tuple[str, str, Fit]], everything: bool) -> Iterator[Block]:
     rows = [
         {
             "pattern": name,
@@ -208,26 +263,28 @@ def _comparison(fits: Sequence[tuple[str, str, Fit]]) -> Iterator[Block]:
             "at most": _number(fit.ceiling or None, 4),
             "penalty": _number(fit.penalty if fit.prior else None, 4),
             "AIC": _number(fit.aic, 2),
-            "AICc": _number(fit.aicc, 2),
-            "BIC": _number(fit.bic, 2),
+            "AICc": _number(fit.aicc if everything else None, 2),
+            "BIC": _number(fit.bic if everything else None, 2),
             "held out": _number(fit.cross_validation.log_likelihood if fit.cross_validation else None, 4),
             "new words": _number(fit.predicted_log_likelihood, 4),
             "optimum": _optimum(fit),
         }
         for name, run, fit in fits
     ]
-    yield _filled(rows, ["pattern", "run"], "Fits")
-    yield Paragraph("")
-    judged = [fit.learned for _, _, fit in fits if fit.learned is not None]
-    if len(judged) > 1:
-        yield Paragraph(f"Learned {sum(judged):,} of {len(judged):,}.", "strong")
+    table = _filled(rows, ["pattern", "run"], "Fits")
+    yield replace(table, rest="" if everything else in_table("fits"))
+    yield from legend(*(meaning for header, meaning in _MEANINGS.items() if header in table.headers))
+    if any(not fit.is_global for _, _, fit in fits):
+        yield from legend(
+            "The search is started many times, since hidden structure can give it false optima."
+        )
 
 
 def _optimum(fit: Fit) -> str:
     if not fit.converged:
         return "not converged"
     if fit.is_global:
-        return "global"
+        return "the best possible"
     if not fit.starts_agreeing:
         return f"above all {counted(fit.starts, 'start')}"
     return f"reached by {fit.starts_agreeing:,} of {counted(fit.starts, 'start')}"
@@ -249,21 +306,27 @@ def prior_text(prior: Prior) -> str:
     return f"Gaussian prior: mu = {text(prior.mu)}; sigma = {text(prior.sigma)}."
 
 
-def _notes(fits: Sequence[Fit], detailed: bool) -> Iterator[str]:
-    if prior := max(fits, key=lambda fit: len(fit.weights)).prior:
-        yield prior_text(prior)
-    if detailed and any(weight_text(fit, name)[0] == "(" for fit in fits for name in fit.weights):
-        yield "A weight in brackets is one of many that fit the data as well."
-    if any(not fit.is_global and fit.starts_agreeing < 2 for fit in fits):
-        yield "An optimum that was reached only once may not be the best. Try more starts with --restarts."
-    if any(fit.diverging for fit in fits):
-        which = "Weights marked ∞" if detailed else "Some weights"
-        yield f"{which} have no finite optimum: larger ones always fit better. --sigma adds a prior."
-    if not all(fit.learned for fit in fits):
-        yield "Right: the share of items whose form is the one that the grammar finds likeliest."
-    if not all(fit.has_counts for fit in fits):
-        yield "The frequencies are proportions. For standard errors, AIC and BIC, give --tokens."
+def _notes(fits: Sequence[Fit], *, shows_weights: bool) -> Iterator[Block]:
     if validation := next((fit.cross_validation for fit in fits if fit.cross_validation), None):
-        yield f"Held out: the log-likelihood of unseen {validation.held_out}, over {validation.folds} folds."
-    if not detailed:
-        yield "See the weights with --all, --pattern NAME or --json."
+        yield from legend(
+            f"`held out` is the log-likelihood of {validation.held_out} that the fit did not see, over "
+            f"{validation.folds} folds."
+        )
+    if shows_weights and any(weight_text(fit, name)[0] == "(" for fit in fits for name in fit.weights):
+        yield from legend("A weight in brackets is one of many that fit the data as well.")
+    if prior := max(fits, key=lambda fit: len(fit.weights)).prior:
+        yield from notes(prior_text(prior))
+    if any(fit.diverging for fit in fits):
+        which = "Weights marked ∞" if shows_weights else "Some weights"
+        yield from legend(
+            f"{which} have no finite optimum: larger ones always fit better, as happens when a pattern has "
+            "no exceptions. --sigma 10 keeps them finite, with a prior."
+        )
+    if not all(fit.has_counts for fit in fits):
+        yield from legend("The frequencies are proportions. For standard errors, AIC and BIC, give --tokens.")
+    if any(not fit.is_global and fit.starts_agreeing < 2 for fit in fits):
+        doubt = (
+            "Doubt: An optimum that was reached only once may not be the best. Try more starts with "
+            "--restarts."
+        )
+        yield Paragraph(doubt, "warning")

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from stressdsl.model import Params
-from stressdsl.report.document import Cell, Columns, Styled
+from stressdsl.phrases import in_words, some
+from stressdsl.report.document import Cell, Columns, Paragraph, Styled
 from stressdsl.report.wording import params_text
 from stressdsl.result import ByPattern
 
@@ -18,6 +19,27 @@ def answers_in(found: ByPattern[Any], verdict: str) -> list[tuple[Params, dict[s
     return [
         (params, {name: getattr(one, verdict) for name, one in own.items()}) for params, own in found.by_run
     ]
+
+
+def yes_or_no(
+    runs: Sequence[tuple[Params, Mapping[str, bool | None]]], grammars: str, verb: str
+) -> Paragraph:
+    """Whether every pattern is given by some `grammars`, such as "ranking" with the verb "gives"."""
+    names = list(dict.fromkeys(name for _, answers in runs for name in answers))
+    failed, undecided = (
+        [name for name in names if any(answers.get(name, True) is answer for _, answers in runs)]
+        for answer in (False, None)
+    )
+    if failed:
+        where = "in at least one run, " if len(runs) > 1 else ""
+        count = f" That is {len(failed):,} of the {len(names):,} patterns." if len(names) > 1 else ""
+        listed = in_words(failed, "or") if len(failed) <= 4 else some(failed, 3)
+        return Paragraph(f"No: {where}no {grammars} of these constraints {verb} {listed}.{count}", "bad")
+    if undecided:
+        return Paragraph(f"Undecided: time ran out on {some(undecided, 4)}.", "warning")
+    which = names[0] if len(names) == 1 else f"each of the {len(names):,} patterns"
+    where = " in every run" if len(runs) > 1 else ""
+    return Paragraph(f"Yes: some {grammars} of these constraints {verb} {which}{where}.", "good")
 
 
 def pattern_grid(

@@ -77,5 +77,5 @@ def _languages(match: Match) -> str:
 
 
 def _failures(match: Match) -> str:
-    texts = [f"{one.word} {' ~ '.join(one.predicted) or 'no form'}" for one in match.failures]
+    texts = [f"{one.word} {' or '.join(one.predicted) or 'no form'}" for one in match.failures]
     return some(texts, FAILURES_SHOWN)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from stressdsl.analysis.ranking import EXPLAINED, PatternRanking, Rankings
 from stressdsl.model.spelling import quote_name
-from stressdsl.report.document import Block, Paragraph, Phrases, Styled, notes
-from stressdsl.report.views.grid import DETAILED, answers_in, pattern_grid
+from stressdsl.report.document import Block, Paragraph, Phrases, Styled, legend, notes
+from stressdsl.report.views.grid import DETAILED, answers_in, pattern_grid, yes_or_no
 from stressdsl.report.wording import listed, params_text, weight_phrases
 
 PARSES_SHOWN = 16
@@ -15,23 +15,24 @@ PARSES_SHOWN = 16
 
 def rankings_view(found: Rankings, everything: bool = False) -> Iterator[Block]:
     every = [(name, params, one) for params, own in found.by_run for name, one in own.items()]
+    answers = answers_in(found, "rankable")
+    if every:
+        yield yes_or_no(answers, "ranking", "gives")
     if len(found.by_run) > 1:
-        yield from (pattern_grid("Rankable", answers_in(found, "rankable")), Paragraph(""))
+        yield from (pattern_grid("Whether some ranking gives each pattern", answers), Paragraph(""))
         if len(every) > DETAILED and not everything:
-            yield from notes("See the rankings and the conflicts with --all or --json.")
+            yield from notes("See the rankings and the conflicts with --full or --json.")
             return
     for name, params, one in every:
         yield Paragraph(f"{name}  {params_text(params)}" if len(found.by_run) > 1 else name, "strong")
         yield from _ranked(one, everything or len(every) <= EXPLAINED) if one.rankable else _unranked(one)
     ranked = [one for _, _, one in every if one.rankable]
-    if len(every) > 1:
-        yield Paragraph(f"Ranked {len(ranked):,} of {len(every):,}.", "strong")
     if ranked:
-        yield from notes("Any order within braces gives the pattern.")
+        yield from legend("`A >> B` says that A outranks B. Any order within braces gives the pattern.")
     if any(one.conditions is None for one in ranked):
-        yield from notes("See the necessary conditions with --pattern NAME or --all.")
+        yield from notes("See the necessary conditions with --pattern NAME or --full.")
     if any(one.varies for _, _, one in every):
-        yield from notes("Where a word varies, only its likeliest forms have to beat the others.")
+        yield from legend("Where a word varies, only its likeliest forms have to beat the others.")
 
 
 def _line(label: str, phrases: list[str]) -> Phrases:
@@ -41,7 +42,7 @@ def _line(label: str, phrases: list[str]) -> Phrases:
 def _ranked(found: PatternRanking, detailed: bool) -> Iterator[Block]:
     strata = (", ".join(map(quote_name, stratum)) for stratum in found.strata)
     texts = [f"{{{text}}}" if len(own) > 1 else text for text, own in zip(strata, found.strata, strict=True)]
-    yield _line("Strata:", listed(texts, " >>") or ["no constraint is needed"])
+    yield _line("Ranking:", listed(texts, " >>") or ["no constraint is needed"])
     if detailed:
         parses = [f"{word} {parse}" for word, parse in found.parses.items()]
         more = [f"and {len(parses) - PARSES_SHOWN:,} more"] if len(parses) > PARSES_SHOWN else []

@@ -2,32 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from stressdsl.analysis.representability import Representabilities, Representability
-from stressdsl.report.document import Block, Cell, Columns, Paragraph, Phrases, Styled, notes
-from stressdsl.report.views.grid import ANSWERS, DETAILED, answers_in, pattern_grid
+from stressdsl.report.document import Block, Cell, Columns, Paragraph, Phrases, Styled, legend, notes
+from stressdsl.report.views.grid import ANSWERS, DETAILED, answers_in, pattern_grid, yes_or_no
 from stressdsl.report.wording import listed, params_text, weight_phrases
+
+REASONS_SHOWN = 20
 
 
 def representability_view(found: Representabilities, everything: bool = False) -> Iterator[Block]:
-    if len(found.by_run) > 1 and (count := sum(len(verdicts) for _, verdicts in found.by_run)):
-        yield pattern_grid("Representable", answers_in(found, "representable"))
+    """`everything` adds the margins, and the reason for every answer."""
+    answers = answers_in(found, "representable")
+    if not (count := sum(len(own) for _, own in answers)):
+        return
+    yield yes_or_no(answers, "weights", "give")
+    if len(answers) > 1:
+        yield pattern_grid("Whether some weights give each pattern", answers)
         if count > DETAILED and not everything:
-            yield from notes("See the weights and the conflicts with --all or --json.")
+            yield from notes("--full shows the weights and the conflicts.")
             return
     for params, verdicts in found.by_run:
-        if not verdicts:
-            continue
-        rows: list[list[Cell]] = [
-            [name, ANSWERS[one.representable], *_geometry(one)] for name, one in verdicts.items()
-        ]
-        title = params_text(params) if len(found.by_run) > 1 else "Patterns"
-        yield Columns(["pattern", "representable", "margin", "radius", "mistake bound"], rows, 2, title)
         yield Paragraph("")
-        yield from (Phrases([Styled(f"{name}:", "strong"), *_reason(one)]) for name, one in verdicts.items())
-        if any(one.varies for one in verdicts.values()):
-            yield from notes("Where a word varies, only its likeliest forms have to beat the others.")
+        if len(answers) > 1:
+            yield Paragraph(params_text(params), "strong")
+        # Failures come first, as a long list is cut short.
+        ordered = sorted(verdicts.items(), key=lambda entry: entry[1].representable is True)
+        for name, one in ordered[: None if everything else REASONS_SHOWN]:
+            yield Phrases([Styled(f"{name}:", "strong"), *_reason(one)])
+        if not everything and len(ordered) > REASONS_SHOWN:
+            yield from notes(f"--full shows {len(ordered) - REASONS_SHOWN:,} more.")
+        if everything and any(one.separation for one in verdicts.values()):
+            yield from _margins(verdicts)
+    every = [one for _, verdicts in found.by_run for one in verdicts.values()]
+    if any(one.weights for one in every):
+        yield from legend("These weights are only an example, and a constraint that is not listed weighs 0.")
+    if any(one.varies for one in every):
+        yield from legend("Where a word varies, only its likeliest forms have to beat the others.")
+
+
+def _margins(verdicts: Mapping[str, Representability]) -> Iterator[Block]:
+    rows: list[list[Cell]] = [
+        [name, ANSWERS[one.representable], *_geometry(one)] for name, one in verdicts.items()
+    ]
+    yield Columns(["pattern", "representable", "margin", "radius", "mistake bound"], rows, 2, "Margins")
+    yield from legend(
+        "The margin is the most by which every winner can beat its rivals, with weights of length 1. The "
+        "radius is the greatest distance between the violations of a winner and a rival. A perceptron "
+        "learner makes no more errors than the mistake bound, which is (radius / margin)²."
+    )
 
 
 def _geometry(verdict: Representability) -> list[str]:
@@ -41,7 +65,7 @@ def _geometry(verdict: Representability) -> list[str]:
 
 def _reason(verdict: Representability) -> list[str]:
     if verdict.representable is None:
-        return ["undecided in the time.", "Allow more with --time-limit."]
+        return ["undecided in the time allowed.", "Allow more with --time-limit."]
     if verdict.weights is not None:
         return ["wins with", *weight_phrases(verdict.weights)]
     conflict = zip(verdict.conflict, verdict.conflict_forms, strict=True)

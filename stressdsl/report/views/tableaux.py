@@ -11,11 +11,21 @@ from stressdsl.model import Model, Pattern
 from stressdsl.phrases import in_words
 from stressdsl.prosody.notation import with_accents
 from stressdsl.prosody.patterns.recipes import Forms
-from stressdsl.report.document import Block, Columns
+from stressdsl.report.document import Block, Columns, legend
+from stressdsl.report.fatal_marks import starred, strata_of_columns
 from stressdsl.report.wording import counted, percent
 from stressdsl.typesetting.layout import ON_TERMINAL, Layout, lay_out
 
 Notation = Callable[[str], str]
+_FORMS = (
+    "A candidate has its feet in brackets. Its overt form is what a listener hears, which is only the "
+    "stresses."
+)
+_RANKED = "☞ points to the winner. Each * is a violation, and ! follows the one that puts a candidate out."
+_WEIGHTED = (
+    "☞ points to the winner. A candidate's harmony is minus the sum of its violations times their weights, "
+    "and p is its probability in MaxEnt."
+)
 
 
 def notation_for(model: Model, accents: bool) -> Notation:
@@ -24,6 +34,7 @@ def notation_for(model: Model, accents: bool) -> Notation:
 
 def tableau_view(tableau: WordTableau, notation: Notation = str) -> list[Block]:
     """Any weights, and a row for each candidate. A ranking orders the columns."""
+    is_ranked = bool(tableau.optimum and strata_of_columns(tableau))
     layout = lay_out(
         tableau.word,
         tableau.constraints,
@@ -32,12 +43,14 @@ def tableau_view(tableau: WordTableau, notation: Notation = str) -> list[Block]:
         ON_TERMINAL,
         order=tableau.columns,
         notation=notation,
+        marks=starred(tableau, ON_TERMINAL)[0] if is_ranked else None,
     )
     shown = "" if len(tableau.rows) == tableau.candidate_count else f"{len(tableau.rows):,} of "
     note = shown + counted(tableau.candidate_count, "candidate")
     if tableau.unstated:
         note += f". The underlying features of {in_words(tableau.unstated)} are not stated: here it has none."
-    return layout_view(layout, note)
+    meaning = _RANKED if is_ranked else _WEIGHTED if tableau.weights is not None else ""
+    return [*layout_view(layout, note), *legend(_FORMS if tableau.has_syllables else "", meaning)]
 
 
 def layout_view(layout: Layout, note: str = "") -> list[Block]:
@@ -51,7 +64,7 @@ def layout_view(layout: Layout, note: str = "") -> list[Block]:
 def forms_text(forms: Forms, notation: Notation = str) -> str:
     if len(forms) == 1:
         return notation(next(iter(forms)))
-    return " ~ ".join(f"{notation(form)} ({percent(share, 0)})" for form, share in forms.items())
+    return " or ".join(f"{notation(form)} ({percent(share, 0)})" for form, share in forms.items())
 
 
 def patterns_view(patterns: Sequence[Pattern], notation: Notation, width: int) -> list[Block]:

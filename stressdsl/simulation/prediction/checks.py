@@ -14,6 +14,7 @@ import numpy as np
 
 from stressdsl.array_types import Floats
 from stressdsl.model import Model
+from stressdsl.phrases import in_words
 from stressdsl.simulation.experiment import Experiment, first_chains
 from stressdsl.simulation.prediction.adaptive import course_of, first_shares, survey_of
 from stressdsl.simulation.prediction.courses import ChainCourse, Course, MatrixCourse
@@ -70,8 +71,8 @@ def _disagreement(
     ][:3]
     if not clear:
         return None
-    named = ", ".join(f"{ours[n]:,.0f} for {survey.names[n]}" for n in clear)
-    return named, ", ".join(f"{theirs[n]:,.0f}" for n in clear)
+    named = in_words([f"{ours[n]:,.0f} languages with {survey.names[n]}" for n in clear])
+    return named, in_words([f"{theirs[n]:,.0f}" for n in clear])
 
 
 def _against_other_method(
@@ -98,8 +99,9 @@ def _against_other_method(
     when = "At the fitted generation" if generation == wanted else f"After only {generation:,} generations"
     other = "chains" if plan.predict == "matrix" else "matrix"
     return (
-        f"{when}, the transition matrix gives {counts[0]}, but direct chains give about {counts[1]}. "
-        f"In a chain each learner's own grammar teaches the next. `predict = {other}` predicts the other way."
+        f"{when}, the prediction depends on how a learner teaches. If it teaches the pattern that it is "
+        f"closest to, there are {counts[0]}. If it teaches from its own grammar, there are about "
+        f"{counts[1]}. `predict = {other}` predicts the other way."
     )
 
 
@@ -114,9 +116,11 @@ def _against_other_classification(experiment: Experiment, model: Model, fit: Pre
     if not (counts := _disagreement(survey, plan.tolerance, shares, draws)):
         return None
     other = "tokens" if plan.nearest == "types" else "types"
+    ways = {"types": "every word counts equally", "tokens": "frequent words count more"}
     return (
-        f"Classifying learners by word {plan.nearest} gives {counts[0]}, but classifying the same learners "
-        f"by {other} (`nearest = {other}`) gives about {counts[1]}."
+        f"The prediction depends on how a learner's closest pattern is chosen. If {ways[plan.nearest]}, "
+        f"there are {counts[0]}. If {ways[other]}, there are about {counts[1]}. Report both: `nearest = "
+        f"{other}` gives the second."
     )
 
 
@@ -138,13 +142,14 @@ def _unlisted(run: Run, fit: Prediction) -> str | None:
     others = [name for name in failing if name != worst]
     also = f" So do most learners of {', '.join(others[:4])}." if others else ""
     return (
-        f"{who} end with forms that are no pattern's, and are only counted as the nearest. Yet "
-        f"{fit.pattern_counts[worst].value:,.0f} such languages are predicted.{also}"
+        f"{who} match no pattern exactly, and are only counted toward the closest.{also} Yet "
+        f"{fit.pattern_counts[worst].value:,.0f} languages with {worst} are predicted. Add the patterns that "
+        "these learners reach, or give them more `data`."
     )
 
 
 def _no_change(course: Course, model: Model, fit: Prediction) -> str | None:
-    so = "so the model predicts only its starting shares."
+    so = "so the model predicts only its starting shares. Learners with less `data` would change more."
     if not course.changes:
         return f"None of {fit.learners:,} learners left its teacher's pattern, {so}"
     survey, start = survey_of(model), first_shares(list(fit.pattern_counts), model.plan)
@@ -158,21 +163,26 @@ def saturation(model: Model, swept: Sequence[str] = ()) -> str | None:
     """`swept` are the names whose values were chosen for fitting best."""
     counts = len(model.plan.observed)
     if model.plan.start_from_observed:
-        return "The starting shares are the observed ones, so a close fit to them shows nothing."
+        return (
+            "The starting shares are the observed ones, so a close fit to them shows nothing. Try `shares "
+            "= equal`."
+        )
     if 1 + len(swept) < counts - 1:
         return None
-    fitted = f"{1 + len(swept)} fitted numbers (the generation, {', '.join(swept)})"
-    fitted = fitted if swept else "One fitted number, the generation,"
-    return f"{fitted} can match {counts} counts whose total is given, so a close fit shows little."
+    fitted = in_words(["the generation", *swept])
+    return (
+        f"The model has at least as many fitted parameters ({fitted}) as {counts} counts have degrees of "
+        "freedom, so a close fit shows little. Observe more patterns."
+    )
 
 
 def _misfit(fit: Prediction) -> str | None:
     if fit.fit_p is None or fit.fit_p >= MISFIT_P:
         return None
     worst = max(fit.counts, key=lambda name: abs(fit.counts[name].value ** 0.5 - fit.observed[name] ** 0.5))
-    chance = "under 0.001" if fit.fit_p < 0.001 else f"{fit.fit_p:.3f}"
+    chance = "< 0.001" if fit.fit_p < 0.001 else f"= {fit.fit_p:.3f}"
     return (
-        f"The observed counts are too far from the prediction to be a sample of it (p is {chance}). "
+        f"The observed counts differ from the prediction by more than chance (p {chance}). "
         f"The worst is {worst}, with {fit.observed[worst]:,g} observed and "
-        f"{fit.counts[worst].value:,.0f} predicted."
+        f"{fit.counts[worst].value:,.0f} predicted. Something that the model leaves out must explain that."
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from stressdsl.analysis.explanations.competition import TIES_KEPT, Winners, agrees, form_probability, winners
 from stressdsl.model import Grammar, Model
+from stressdsl.phrases import in_words
 from stressdsl.prosody.tableaux import TableauRow
 from stressdsl.report.document import Bar, Block, Columns, Paragraph, Styled, notes
 from stressdsl.report.views.tableaux import Notation
@@ -16,8 +17,8 @@ WORDS_SHOWN, CHANGES_SHOWN = 60, 12
 
 
 def _tie(forms: tuple[str, ...], notation: Notation) -> str:
-    shown = " ~ ".join(map(notation, forms[: TIES_KEPT - 1]))
-    return f"{shown} ~ …" if len(forms) >= TIES_KEPT else shown
+    shown = list(map(notation, forms[: TIES_KEPT - 1])) + ["others"] * (len(forms) >= TIES_KEPT)
+    return in_words(shown) + " tie" * (len(forms) > 1)
 
 
 def _more_words(count: int) -> str:
@@ -35,7 +36,10 @@ def weights_view(constraints: Sequence[str], grammar: Grammar) -> list[Block]:
 
 def winners_view(model: Model, grammar: Grammar, notation: Notation = str) -> Iterator[Block]:
     best = winners(model, grammar)
-    headers, rows = ["", "winner"], [[word, _tie(best[word], notation)] for word in model.words[:WORDS_SHOWN]]
+    headers, rows = (
+        ["word", "winner"],
+        [[word, _tie(best[word], notation)] for word in model.words[:WORDS_SHOWN]],
+    )
     if not grammar.ranked:
         headers.append("p")
         for row in rows:
@@ -51,7 +55,9 @@ def changes_view(before: Winners, after: Winners, notation: Notation = str) -> l
     rows = [
         [word, _tie(before[word], notation), _tie(after[word], notation)] for word in changed[:CHANGES_SHOWN]
     ]
-    return [Columns(["", "was", "wins now"], rows, 3, note=_more_words(len(changed) - CHANGES_SHOWN))]
+    return [
+        Columns(["word", "won before", "wins now"], rows, 3, note=_more_words(len(changed) - CHANGES_SHOWN))
+    ]
 
 
 def agreement_view(model: Model, best: Winners) -> Iterator[Block]:
@@ -62,7 +68,10 @@ def agreement_view(model: Model, best: Winners) -> Iterator[Block]:
     if most == len(best):
         yield Paragraph(f"The winners are those of {names}.", "good")
     elif most:
-        yield Paragraph(f"Nearest: {names}, in {most:,} of {counted(len(best), 'word')}.", "muted")
+        yield Paragraph(
+            f"The closest pattern is {names}, which wins in {most:,} of {counted(len(best), 'word')}.",
+            "muted",
+        )
 
 
 def _violations(row: TableauRow, constraint: int) -> str:

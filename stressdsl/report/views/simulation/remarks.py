@@ -6,14 +6,15 @@ from collections.abc import Container, Iterator, Sequence
 
 from stressdsl.estimates import Estimate
 from stressdsl.phrases import some
+from stressdsl.report.document import Paragraph
 from stressdsl.report.wording import interval, percent, with_interval
 from stressdsl.simulation.prediction.iterated import LAST_GENERATION
 from stressdsl.simulation.results import Prediction, Results, Run
 
 RARE = 10  # a transition made by fewer learners than this is shown with its count
 RARE_HEADERS = ["from", "to", "learners", "share (95% interval)", "by"]
-UNREPRESENTABLE = "† No {} this pattern, so its error is a limit of the grammar and not only of learning."
-UNDECIDED = "? Whether the grammar can represent this pattern was not decided in the time allowed."
+UNREPRESENTABLE = "† No {} this pattern, so even a perfect learner would get some words wrong."
+UNDECIDED = "? It was not decided in the time allowed whether the grammar can represent this pattern."
 
 
 def mark_of(run: Run, name: str) -> str:
@@ -31,7 +32,7 @@ def marks_explained(runs: Sequence[Run], names: Container[str] | None = None) ->
         ranked = run.settings.get("grammar") == "stochastic_ot"
         verdicts = {verdict for name, verdict in run.representable.items() if names is None or name in names}
         if False in verdicts:
-            found[UNREPRESENTABLE.format("ranking gives" if ranked else "weights represent")] = True
+            found[UNREPRESENTABLE.format("ranking gives" if ranked else "weights give")] = True
         if None in verdicts:
             found[UNDECIDED] = True
     return list(found)
@@ -57,29 +58,53 @@ def predicted_text(fit: Prediction, estimate: Estimate, digits: int = 0) -> str:
 
 def squared_error_text(fit: Prediction) -> str:
     error = predicted_text(fit, fit.sse_interval)
-    return f"Squared error {error}; equal shares give {fit.baseline_sse:,.0f}."
+    return f"The squared error is {error}, and equal shares give {fit.baseline_sse:,.0f}."
 
 
-def prediction_notes(run: Run, fit: Prediction) -> list[str]:
-    notes = [f"Fitted generation {predicted_text(fit, fit.generations)}. {squared_error_text(fit)}"]
+def fit_statistics(fit: Prediction) -> list[str]:
+    sentences = [f"The best generation is {predicted_text(fit, fit.generations)}. {squared_error_text(fit)}"]
     if fit.log_likelihood is not None and fit.fit_p is not None:
         chance = "< 0.001" if fit.fit_p < 0.001 else f"= {fit.fit_p:.3f}"
-        notes[0] += f" Log-likelihood {fit.log_likelihood:,.1f}; test of fit, p {chance}."
+        sentences.append(
+            f"The log-likelihood of the observed counts is {fit.log_likelihood:,.1f}, and the test of fit "
+            f"gives p {chance}."
+        )
+    return sentences
+
+
+def prediction_doubts(run: Run, fit: Prediction) -> Iterator[str]:
     if fit.learners_needed is not None:
         fixed = "chains" if run.settings.get("predict") == "chains" else "trials"
         is_fixed = run.settings.get(fixed, "auto") != "auto"
         remedy = f"leave `{fixed}` out, with a `budget` to match" if is_fixed else "raise `budget`"
-        notes.insert(
-            0,
-            f"Undetermined: after {fit.learners:,} learners, one share's interval is still {fit.widest:.1%} "
-            f"wide, against a tolerance of {fit.tolerance:.1%}. It would take about "
-            f"{float(f'{fit.learners_needed:.2g}'):,.0f} learners: {remedy}.",
+        yield (
+            f"After {fit.learners:,} learners, the interval of one pattern's share is still {fit.widest:.1%} "
+            f"wide, and the `tolerance` is {fit.tolerance:.1%}. It would take about "
+            f"{float(f'{fit.learners_needed:.2g}'):,.0f} learners: {remedy}."
         )
-    if fit.at_bound:
-        last = fit.generations.value == LAST_GENERATION
-        end = "last generation tried, and might go on improving" if last else "first generation"
-        notes.append(f"The fit sits at its bound: it is best at the {end}.")
-    return notes
+    if fit.at_bound and fit.generations.value == LAST_GENERATION:
+        yield "The fit is best at the last generation tried, and might go on improving."
+    elif fit.at_bound:
+        yield (
+            "The fit is best at the first generation, so further learning only leads away from the "
+            "observed counts."
+        )
+    yield from (doubt.text for doubt in fit.doubts or ())
+
+
+def doubts_of(run: Run, lead: str = "") -> list[Paragraph]:
+    """The reasons not to take the run's answer at face value. `lead` names the run."""
+    fit = run.prediction
+    texts = [f"{lead}Doubt: {text}" for text in prediction_doubts(run, fit)] if fit else []
+    found = [Paragraph(text, "warning") for text in texts]
+    if fit and fit.doubts is not None and not found:
+        found.append(Paragraph(f"{lead}No check raises a doubt about the prediction.", "good"))
+    command = "rank" if run.settings.get("grammar") == "stochastic_ot" else "check"
+    advice = f"`stressdsl {command}` says more."
+    return [
+        *found,
+        *(Paragraph(f"{text} {advice}", "warning", is_legend=True) for text in marks_explained([run])),
+    ]
 
 
 def gap_notes(fit: Prediction) -> Iterator[str]:
@@ -91,14 +116,14 @@ def best_run_notes(results: Results) -> list[str]:
     notes = []
     for best in results.best_runs:
         run, rivals = results.runs[best], results.rivals(best)
-        note = f"Best fit: run {best + 1} ({run.label})"
+        note = f"Run {best + 1} ({run.label}) fits the observed counts best"
         if run.prediction and run.prediction.status == "undetermined":
-            note += ", whose prediction is undetermined"
+            note += ", though its prediction is undetermined"
         if run.prediction and run.prediction.chance_best is not None:
             chance = percent(run.prediction.chance_best, 0)
-            note += f". It is best in {chance} of resamples of the languages and learners"
+            note += (
+                f". It stays best in {chance} of cases when the languages and the learners are drawn again"
+            )
         numbers = some([number + 1 for number in rivals])
-        notes.append(
-            note + (f". Within their intervals these runs may fit as well: {numbers}." if rivals else ".")
-        )
+        notes.append(note + (f". These runs may fit as well, within chance: {numbers}." if rivals else "."))
     return notes

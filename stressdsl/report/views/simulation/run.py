@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from stressdsl.estimates import Estimate, Share
-from stressdsl.report.document import Block, Cell, Columns, Plots, Section, Stacked, notes
+from stressdsl.report.document import Block, Cell, Columns, Plots, Section, Stacked, legend
+from stressdsl.report.views.simulation.legends import (
+    ACCURACY,
+    CHAINS,
+    DIFFERENCE,
+    INTERVAL,
+    TRANSITIONS,
+    error_legend,
+)
 from stressdsl.report.views.simulation.outcomes import outcomes_view
 from stressdsl.report.views.simulation.prediction import prediction_view
 from stressdsl.report.views.simulation.remarks import RARE_HEADERS, marked, marks_explained, rare_transitions
@@ -32,13 +39,13 @@ _WORDS_IN_ORDER = 12  # more are listed from the hardest down
 def run_view(run: Run, power: int | None = None) -> Iterator[Section]:
     yield Section("Learning", list(_learning(run)))
     if run.comparisons:
-        yield Section("Comparisons", [Plots(("comparisons",)), _comparisons(run)])
+        yield Section("Comparisons", [Plots(("comparisons",)), comparisons_table(run), *legend(DIFFERENCE)])
     if run.patterns:
         yield Section("Transitions", list(_transitions(run, power)))
     if run.outcomes:
-        found = outcomes_view(run, run.outcomes, "What learners become", "outcomes")
-        all_listed = all(share.value < 0.005 for share in run.unlisted.values())
-        yield Section("Outcomes", [replace(found, detail=all_listed)])
+        yield Section(
+            "Outcomes", outcomes_view(run, run.outcomes, "The languages that learners end with", "outcomes")
+        )
     if run.trajectories and len(run.patterns) > 1:
         yield Section("Shares over generations", list(_generations(run, run.trajectories)))
     if run.chain_history:
@@ -50,14 +57,10 @@ def run_view(run: Run, power: int | None = None) -> Iterator[Section]:
 
 
 def _learning(run: Run) -> Iterator[Block]:
-    yield from notes(
-        "Error is the squared difference between a learner's probabilities of overt forms and its "
-        "teacher's, summed over all forms of all words, and averaged over learners. Accuracy is the "
-        "probability that a learner gives to its teacher's forms, averaged over words and learners.",
-        detail=True,
-    )
     yield Plots(("errors",))
     yield _errors(run)
+    curve = "The curve shows how the error falls, from the first example to the last."
+    yield from legend(error_legend(run), ACCURACY, INTERVAL, curve, *marks_explained([run]))
     yield Plots(("curves",))
     if run.stable:
         kept = {"after one generation": run.stable} | (
@@ -77,7 +80,7 @@ def _learning(run: Run) -> Iterator[Block]:
         for name, one in run.criterion.items():
             median = with_interval(one.data, 0) if one.data else "not reached"
             rows.append([marked(run, name), stacked_share(one.reached), median])
-        headers = ["teacher", "meet criterion", "median data"]
+        headers = ["teacher", "meet criterion", "examples needed (median)"]
         yield Columns(
             headers, rows, 1, f"Criterion of {run.settings.get('criterion')}", rest=in_table("errors")
         )
@@ -103,10 +106,9 @@ def _errors(run: Run) -> Columns:
         for name, error in sorted(run.error.items(), key=lambda entry: entry[1].value)
     ]
     return Columns(
-        ["teacher", "error", "95% interval", "curve from 0", "accuracy", "learners"],
+        ["teacher", "error", "95% interval", "curve", "accuracy", "learners"],
         rows,
-        title=f"Error after {counted(run.curves.data[-1], 'datum', 'data')}, easiest first",
-        note=" ".join(marks_explained([run])),
+        title=f"Error after {counted(run.curves.data[-1], 'example')}, easiest first",
     )
 
 
@@ -134,17 +136,17 @@ def _by_teacher(
         )
 
 
-def _comparisons(run: Run) -> Columns:
+def comparisons_table(run: Run) -> Columns:
     rows = [
         [
             marked(run, one.first),
             marked(run, one.second),
             with_interval(one.difference),
-            "first" if one.difference.high < 0 else "second" if one.difference.low > 0 else "unclear",
+            one.easier,
         ]
         for one in run.comparisons
     ]
-    headers = ["first", "second", "first − second", "easier"]
+    headers = ["first", "second", "difference (95% interval)", "easier"]
     return Columns(headers, rows, 2, "Differences in error", rest=in_table("comparisons"))
 
 
@@ -178,7 +180,7 @@ def _matrix(
         rows.append([*cells, f"{totals[teacher]:,}", unlisted[teacher]] if totals else cells)
     columns = ["commonest outcomes"] if wide else numbers.values() if numbered else numbers
     return Columns(
-        ["teacher", *columns, *(["of", "unlisted"] if totals else [])], rows, 2 if wide else 1, title
+        ["teacher", *columns, *(["out of", "no match"] if totals else [])], rows, 2 if wide else 1, title
     )
 
 
@@ -186,20 +188,26 @@ def _values(shares: Mapping[str, Mapping[str, Share]]) -> dict[str, list[float]]
     return {teacher: [share.value for share in row.values()] for teacher, row in shares.items()}
 
 
+def powers_table(run: Run, power: int) -> Columns:
+    powers = dict(zip(run.patterns, run.matrix(power).tolist(), strict=True))
+    return _matrix(run, f"Transitions over {counted(power, 'generation')}", powers, {}, {})
+
+
 def _transitions(run: Run, power: int | None) -> Iterator[Block]:
     yield Plots(("transitions",))
     unlisted = {name: stacked_share(share) for name, share in run.unlisted.items()}
-    title = "Transitions: the pattern that learners end nearest"
+    title = "Transitions: the pattern that each teacher's learners end closest to"
     yield _matrix(run, title, _values(run.transitions), run.trials, unlisted)
-    yield from notes(
-        "Ties are split. A learner is also unlisted if its most probable forms are those of no pattern."
-    )
+    yield from legend(TRANSITIONS)
     if power is not None:
-        powers = dict(zip(run.patterns, run.matrix(power).tolist(), strict=True))
-        yield _matrix(run, f"Transitions over {counted(power, 'generation')}", powers, {}, {})
+        yield powers_table(run, power)
     if rare := list(rare_transitions(run)):
         yield Columns(
             RARE_HEADERS, rare, 2, "Rare transitions", rest=in_table("transitions"), detail=not run.prediction
+        )
+        yield from legend(
+            "A rare transition is found by counting learners, or by splitting, which copies the learners who "
+            "are on their way to it."
         )
 
 
@@ -218,32 +226,34 @@ def _generations(run: Run, course: Trajectories) -> Iterator[Block]:
     ]
     yield Plots(("trajectories", "group_trajectories"))
     yield Columns(
-        ["generation", *(f"{n:,}" for n in shown), "stationary"],
+        ["generation", *(f"{n:,}" for n in shown), "stationary (95% interval)"],
         rows,
         title="Shares by generation",
-        note="Late shares turn on rare transitions. Their 95% intervals allow for transitions that no "
-        "learner happened to make, and the values do not.",
         rest=in_table("trajectories"),
         detail=bool(run.prediction) or not run.groups,
+    )
+    yield from legend(
+        "The stationary share is the one that a pattern would settle at in the end. Late shares depend on "
+        "rare transitions. Their 95% intervals allow for transitions that no learner happened to make."
     )
 
 
 def _chains(run: Run, history: ChainHistory) -> Iterator[Block]:
-    yield from notes(
-        "In a direct chain, each learner's own stochastic grammar teaches the next.", detail=True
-    )
+    yield from legend(CHAINS)
     yield Plots(("chain",))
     if run.chains and run.patterns:
         unlisted = {name: percent(line[-1]) for name, line in history.unlisted.items()}
         totals = dict.fromkeys(history.error, history.count)
-        title = "Chains: the pattern that the last generation is nearest"
+        title = "Chains: the pattern that the last generation is closest to"
         yield _matrix(run, title, _values(run.chains), totals, unlisted)
     if run.chain_outcomes:
-        yield outcomes_view(
+        yield from outcomes_view(
             run, run.chain_outcomes, "Chains: the languages that they reach", "chain_outcomes"
         )
     rows: list[list[Cell]] = [
         [marked(run, name), stacked(line[0], 3), stacked(line[-1], 3)] for name, line in history.error.items()
     ]
     headers = ["teacher", "first generation", "last generation"]
-    yield Columns(headers, rows, title="Chains: error against the first teacher", detail=bool(run.patterns))
+    yield Columns(
+        headers, rows, title="Chains: error, measured against the first teacher", detail=bool(run.patterns)
+    )

@@ -2,71 +2,135 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from stressdsl.estimates import Estimate
+from stressdsl.estimates import NORMAL_QUANTILE, Estimate
 from stressdsl.phrases import some
-from stressdsl.report.document import Block, Cell, Columns, Paragraph, Phrases, Plots
+from stressdsl.report.document import Block, Cell, Columns, Paragraph, Phrases, Plots, legend
 from stressdsl.report.wording import listed, stacked
 from stressdsl.simulation.results import Run, Sensitivity
 
-_MOST_COLUMNS = 8  # of errors, and of counts
+_MOST_COLUMNS = _MOST_REVERSALS = 8
+SLIGHT_ERROR = 0.01  # about one word said wrongly one time in fourteen
 
 Order = tuple[str, str]  # the first is less than the second
+Estimates = Mapping[str, Estimate]
 
 
-def clear_orders(estimates: Mapping[str, Estimate]) -> list[Order]:
-    """The pairs whose intervals are apart, without those that follow from two others."""
-    ordered = sorted(estimates, key=lambda name: estimates[name].value)
-    orders = []
-    for place, name in enumerate(ordered):
-        above = [other for other in ordered[place + 1 :] if estimates[name].high < estimates[other].low]
-        lowest = min((estimates[other].high for other in above), default=0)
-        orders += [(name, other) for other in above if estimates[other].low <= lowest]
-    return orders
+def has_less_error(less: Estimate, more: Estimate) -> bool:
+    """Near 0, where a few failed learners make all the error, intervals alone are not to be trusted."""
+    return less.high < more.low and more.value - less.value >= SLIGHT_ERROR
 
 
-def _holds(order: Order, estimates: Mapping[str, Estimate]) -> bool | None:
-    """None if the intervals overlap."""
-    if not set(order) <= set(estimates):
-        return None
-    less, more = (estimates[name] for name in order)
-    return True if less.high < more.low else False if more.high < less.low else None
+def has_fewer_languages(less: Estimate, more: Estimate) -> bool:
+    """By more than the sampling of learners could explain, and more than the sampling of languages could."""
+    return less.high < more.low and more.value - less.value > NORMAL_QUANTILE * math.sqrt(
+        more.value + less.value
+    )
+
+
+class _Measure(NamedTuple):
+    field: str  # of `Sensitivity`
+    title: str
+    digits: int
+    is_less: Callable[[Estimate, Estimate], bool]
+    ends: tuple[str, str]
+    claim: str
+
+    def of(self, run: Sensitivity) -> Estimates:
+        return getattr(run, self.field)
+
+    def holds(self, order: Order, run: Sensitivity) -> bool | None:
+        """None if chance could explain the difference."""
+        if not set(order) <= set(self.of(run)):
+            return None
+        less, more = (self.of(run)[name] for name in order)
+        return True if self.is_less(less, more) else False if self.is_less(more, less) else None
+
+    def orders(self, run: Sensitivity) -> list[Order]:
+        """The pairs that clearly differ, without those that follow from two others."""
+        values = self.of(run)
+        ordered = sorted(values, key=lambda name: values[name].value)
+        orders = []
+        for place, name in enumerate(ordered):
+            above = [other for other in ordered[place + 1 :] if self.is_less(values[name], values[other])]
+            nearest = [one for one in above if not any(self.is_less(values[o], values[one]) for o in above)]
+            orders += [(name, other) for other in nearest]
+        return orders
+
+    def extremes(self, run: Sensitivity) -> list[str]:
+        """The least and the greatest, unless they do not clearly differ."""
+        values = self.of(run)
+        ends = [pick(values, key=lambda name: values[name].value) for pick in (min, max)] if values else []
+        return ends if ends and self.is_less(values[ends[0]], values[ends[1]]) else ["(none)", "(none)"]
+
+
+ERROR = _Measure("error", "Error", 3, has_less_error, ("easiest", "hardest"), "{} is easier than {}")
+COUNTS = _Measure(
+    "counts", "Predicted languages", 0, has_fewer_languages, ("rarest", "commonest"), "{} is rarer than {}"
+)
+
+
+def _measures(run: Run) -> list[_Measure]:
+    return [ERROR, COUNTS] if run.prediction else [ERROR]
+
+
+def sensitivity_summary(run: Run, changes: Sequence[Sensitivity]) -> Iterator[Block]:
+    """The ends of the order that the study is about, and which of its findings survive."""
+    original, measure = Sensitivity.of("as given", run), _measures(run)[-1]
+    orders = measure.orders(original)
+    rows = [
+        [
+            one.change,
+            *measure.extremes(one),
+            f"{sum(measure.holds(order, one) is True for order in orders)} of {len(orders)}",
+            *([f"{one.sse.value:,.0f}" if one.sse else ""] if run.prediction else []),
+        ]
+        for one in (original, *changes)
+    ]
+    headers = ["change", *measure.ends, "findings kept", *(["squared error"] if run.prediction else [])]
+    yield Columns(headers, rows, 3, "With each assumption changed")
+    yield from legend(
+        "A finding is a difference between two neighbouring patterns that is larger than chance in the study "
+        "as given. It is kept if it stays larger than chance, and reversed if the opposite difference is."
+    )
+    for measure in reversed(_measures(run)):
+        yield from _verdicts(measure, original, changes)
+
+
+def _verdicts(measure: _Measure, original: Sensitivity, changes: Sequence[Sensitivity]) -> Iterator[Block]:
+    verdicts = {
+        measure.claim.format(*order): {one.change: measure.holds(order, one) for one in changes}
+        for order in measure.orders(original)
+    }
+    about = "ease of learning" if measure is ERROR else "numbers of languages"
+    if survivors := [claim for claim, found in verdicts.items() if all(found.values())]:
+        yield Paragraph(f"These findings about {about} survive every change: {some(survivors)}.", "strong")
+    else:
+        yield Paragraph(f"No finding about {about} survives every change.", "strong")
+    reversals = {
+        claim: [change for change, holds in found.items() if holds is False]
+        for claim, found in verdicts.items()
+    }
+    reversals = {claim: found for claim, found in reversals.items() if found}
+    for claim, found in list(reversals.items())[:_MOST_REVERSALS]:
+        yield Phrases([f"That {claim} is reversed by:", *listed(found, ";")], indent=2)
+    if len(reversals) > _MOST_REVERSALS:
+        yield Phrases([f"{len(reversals) - _MOST_REVERSALS:,} more findings are reversed."], indent=2)
 
 
 def sensitivity_view(run: Run, changes: Sequence[Sensitivity]) -> Iterator[Block]:
-    fit = run.prediction
-    original = Sensitivity.of("as given", run)
-    kinds = {"error": 3, "counts": 0} if fit else {"error": 3}
-    columns = [(kind, name) for kind in kinds for name in list(getattr(original, kind))[:_MOST_COLUMNS]]
-    orders = {kind: clear_orders(getattr(original, kind)) for kind in kinds}
-    rows = []
-    for one in (original, *changes):
-        cells: list[Cell] = [one.change]
-        for kind, name in columns:
-            estimate = getattr(one, kind).get(name)
-            cells.append(stacked(estimate, kinds[kind]) if estimate else "")
-        if fit:
-            cells.append(stacked(one.sse, 0) if one.sse else "")
-        for kind in kinds:
-            kept = sum(_holds(order, getattr(one, kind)) is True for order in orders[kind])
-            cells.append(f"{kept} of {len(orders[kind])}")
-        rows.append(cells)
-    headers = [f"{kind.removesuffix('s')}: {name}" for kind, name in columns]
-    headers += ["squared error", "error orders", "count orders"] if fit else ["orders"]
-    note = "Orders: of the neighbouring pairs that are clearly ordered as given, how many clearly stay so."
     yield Plots(("sensitivity",))
-    yield Columns(
-        ["change", *headers], rows, 1, "With each assumption changed", note, range(1, len(columns) + 1)
-    )
-    for kind in kinds:
-        verdicts = {
-            order: {one.change: _holds(order, getattr(one, kind)) for one in changes}
-            for order in orders[kind]
-        }
-        survivors = [" < ".join(order) for order, found in verdicts.items() if all(found.values())]
-        what = "errors" if kind == "error" else "counts"
-        yield Paragraph(f"Orders of {what} that survive every change: {some(survivors) or 'none'}.", "strong")
-        for order, found in list(verdicts.items())[: 2 * _MOST_COLUMNS]:
-            if reversing := [change for change, holds in found.items() if holds is False]:
-                yield Phrases([f"{' < '.join(order)} is reversed by:", *listed(reversing, ";")], indent=2)
+    yield from sensitivity_summary(run, changes)
+    runs = (Sensitivity.of("as given", run), *changes)
+    for measure in _measures(run):
+        names = list(measure.of(runs[0]))[:_MOST_COLUMNS]
+        rows: list[list[Cell]] = [
+            [one.change, *(stacked(own[name], measure.digits) if name in own else "" for name in names)]
+            for one in runs
+            for own in [measure.of(one)]
+        ]
+        title = f"{measure.title} with each assumption changed"
+        yield Columns(["change", *names], rows, 1, title, keyed=range(1, len(names) + 1))
