@@ -24,3 +24,8 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Called by `%load_ext stressdsl`, to make `%%stress` cells work."""
+    import_module("stressdsl.repl.magic").register(shell)

@@ -108,6 +108,10 @@ class StressError(Exception):
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))
 
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback."""
+        return [str(self)]
+
     @property
     def lacks_only_data(self) -> bool:
         return all(isinstance(one, MissingData) for one in self.diagnostics)

@@ -30,12 +30,12 @@ COMMANDS = {
     "check": ("commands.check", "Look for mistakes, and say which patterns the constraints can represent."),
     "tableau": ("commands.tableau", "List a word's candidates with their violations."),
     "patterns": ("commands.patterns", "Show each pattern's forms."),
-    "typology": ("commands.typology", "Compute the factorial typology in OT or HG."),
+    "typology": ("commands.typology", "List every language that some ranking, or some weights, can give."),
     "fit": ("commands.fit", "Find the MaxEnt weights that make the data most likely."),
     "rank": ("commands.rank", "Find an OT ranking for a pattern, and draw its Hasse diagram."),
     "identify": ("commands.identify", "Find the library's patterns that are nearest to some forms."),
     "languages": ("commands.languages", "Find a real language in the library, with its stress pattern."),
-    "stats": ("commands.stats", "Statistics over patterns, counts and samples of languages."),
+    "stats": ("commands.stats", "Compute statistics over patterns, counts and samples of languages."),
     "repl": ("repl.start", "Explore a grammar interactively."),
     "new": ("commands.new", "Write a commented starter file."),
     "list": ("commands.library", "List the bundled examples and library files."),
@@ -116,7 +116,7 @@ def _as_mistake(error: Exception) -> StressError:
 def cli() -> None:
     """Simulate how stress patterns are learned, and how frequent each should be.
 
-    Try: stressdsl simulate counting
+    To begin, try `stressdsl simulate counting`. Add --help after any command to learn more about it.
     """
 
 

@@ -22,7 +22,7 @@ from stressdsl.report.progress_bar import progress_bar
 @click.option(
     "--pattern", metavar="NAME", help="The pattern that gives the frequencies, if there are several."
 )
-@click.option("--word", "words", multiple=True, metavar="WORD", help="Write only this word. Repeatable.")
+@click.option("--word", "words", multiple=True, metavar="WORD", help="Write only this word. May be repeated.")
 @click.option(
     "--weights",
     metavar="GRAMMAR",

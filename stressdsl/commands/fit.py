@@ -45,7 +45,7 @@ def _numbers(context: click.Context, option: click.Parameter, given: str | None)
     metavar="NUMBERS",
     help="The prior's mean: 0, or 'A=1, else=0'.  [default: 0]",
 )
-@click.option("--prior", metavar="FILE", help="maxent.ot's or the MaxEnt Grammar Tool's file of priors.")
+@click.option("--prior", metavar="FILE", help="A file of priors, from maxent.ot or the MaxEnt Grammar Tool.")
 @click.option(
     "--spread",
     type=click.Choice(get_args(Spread)),
@@ -59,12 +59,13 @@ def _numbers(context: click.Context, option: click.Parameter, given: str | None)
 @click.option(
     "--folds",
     type=click.IntRange(0),
-    help=f"Cross-validate.  [default: {FOLDS} over a sweep of constraint sets, otherwise 0]",
+    help="Cross-validate over this many parts of the data.  "
+    f"[default: {FOLDS} over a sweep of constraint sets, otherwise 0]",
 )
 @click.option(
     "--hold-out",
     type=click.Choice(get_args(HeldOut), case_sensitive=False),
-    help="[default: items if there are any, otherwise words]",
+    help="What cross-validation leaves out.  [default: items if there are any, otherwise words]",
 )
 @click.option(
     "--restarts",
@@ -72,9 +73,11 @@ def _numbers(context: click.Context, option: click.Parameter, given: str | None)
     help="How many random starts to try where the fit may be a local optimum.  "
     "[default: until the best has been reached several times]",
 )
-@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For restarts and folds.")
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, show_default=True, help="Fix the random starts and folds."
+)
 @full_option("Show every fit's weights, forms and information criteria.")
-@out_option("Write tables, plots, a page and the grammar.", "FOLDER")
+@out_option("Save tables, plots, a report and the fitted grammar in this new folder.", "FOLDER")
 @captions_option
 @force_option
 @study_options

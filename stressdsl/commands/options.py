@@ -25,22 +25,26 @@ def _assignments(context: click.Context, option: click.Parameter, given: tuple[s
 
 
 file_argument = click.argument("file")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print the result as JSON, for another program to read."
+)
 set_option = click.option(
     "--set",
     "overrides",
     multiple=True,
     metavar="NAME=VALUE",
     callback=_assignments,
-    help="Override a param or a setting.",
+    help="Give a parameter or a setting another value, as in rate=0.5. May be repeated.",
 )
 accents_option = click.option("--accents", is_flag=True, help="Write stress as σ́σ̀ rather than in digits.")
-distribution_option = click.option("--distribution", metavar="FILE", help="The data for a Praat grammar.")
+distribution_option = click.option(
+    "--distribution", metavar="FILE", help="The file of data that goes with a Praat grammar."
+)
 captions_option = click.option(
     "--captions/--no-captions", default=True, help="Whether plots have their titles and footnotes."
 )
 pattern_option = click.option(
-    "--pattern", "patterns", multiple=True, metavar="NAME", help="Take only this pattern. Repeatable."
+    "--pattern", "patterns", multiple=True, metavar="NAME", help="Take only this pattern. May be repeated."
 )
 time_limit_option = click.option(
     "--time-limit",
@@ -48,10 +52,10 @@ time_limit_option = click.option(
     default=limits.SEARCH_SECONDS,
     show_default=True,
     metavar="SECONDS",
-    help="For each pattern, after which it is undecided.",
+    help="How long to search for each pattern, before calling it undecided.",
 )
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, 4096), help="Threads to use; all cores by default."
+    "--jobs", type=click.IntRange(1, 4096), help="How many threads to use. The default is one for each core."
 )
 force_option = click.option("--force", is_flag=True, help="Replace files that already exist.")
 

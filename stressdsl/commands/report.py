@@ -29,7 +29,7 @@ power_option = click.option(
     "--power",
     type=click.IntRange(0, 10**9),
     metavar="N",
-    help="Also give the transitions over N generations.",
+    help="Also show what each pattern has become after N generations.",
 )
 
 

@@ -37,7 +37,7 @@ _FORMATS = {".tex": "latex", ".html": "html"}
     "candidates",
     multiple=True,
     metavar="PARSE",
-    help="Show this parse, or this form's best. Repeatable.",
+    help="Show this parse, or this form's best. May be repeated.",
 )
 @click.option("--comparative", is_flag=True, help="Mark each loser W or L against the winner.")
 @click.option("--syllables", metavar="ba.na.na", help="Write the candidates with these syllables.")

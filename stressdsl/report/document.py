@@ -62,6 +62,7 @@ class Columns:
     keyed: range = range(0)  # columns whose headers may move to a key, if the table is too wide
     rest: str = ""  # where all rows can be found. With this, a long table is cut short
     detail: bool = False  # the terminal shows it only on request, and a page folds it
+    is_diagram: bool = False  # its cells line up character by character
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,7 @@ def _columns(table: Columns) -> Html:
     rows = table.rows[:MOST_ROWS] if table.rest else table.rows
     cut = f"The first {len(rows):,} of {len(table.rows):,} rows. {table.rest}"
     content = [
-        _table(table.headers, rows, table.left),
+        tag("div", _table(table.headers, rows, table.left), kind="diagram" if table.is_diagram else ""),
         render(notes(cut if len(rows) < len(table.rows) else "", table.note)),
     ]
     is_open = len(rows) <= OPEN_ROWS and not table.detail

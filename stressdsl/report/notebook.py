@@ -25,7 +25,7 @@ from stressdsl.analysis.tableau import WordTableau
 from stressdsl.analysis.typology.languages import Typology
 from stressdsl.claims.replication import Replication
 from stressdsl.errors import StressError
-from stressdsl.report.document import Block, Columns, Paragraph, Plots, Section, notes, told_once
+from stressdsl.report.document import Block, Columns, Paragraph, notes, told_once
 from stressdsl.report.html import Html, fragment, image, render
 from stressdsl.report.terminal import show
 from stressdsl.report.views import explanations, statistics
@@ -56,9 +56,6 @@ _DPI = 150
 def _results_view(results: Results) -> Iterator[Block]:
     yield from question_view(results.title, outline_of_results(results))
     yield from summary_view(results)
-    yield Section(
-        "", [Plots(("prediction" if results.run.prediction else "errors",))], figures_of=results.run
-    )
     yield from notes(
         "`.run` shows every table and plot."
         if len(results.runs) == 1
@@ -126,12 +123,21 @@ def _images(source: Run | Results, names: tuple[str, ...]) -> Iterator[Html]:
 
 
 def as_html(result: Result) -> str:
-    return fragment(render(_view(result), _images, result, level=3))
+    return blocks_as_html(_view(result), result)
 
 
 def as_text(result: Result) -> str:
+    return blocks_as_text(_view(result))
+
+
+def blocks_as_html(blocks: Iterable[Block], source: Result | None = None) -> str:
+    """`source` is the result that their plots are of."""
+    return fragment(render(blocks, _images, source, level=3))
+
+
+def blocks_as_text(blocks: Iterable[Block]) -> str:
     printed = io.StringIO()
-    show(Console(file=printed, width=100, force_jupyter=False, color_system=None), _view(result))
+    show(Console(file=printed, width=100, force_jupyter=False, color_system=None), blocks)
     return printed.getvalue().strip("\n")
 
 

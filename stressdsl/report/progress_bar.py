@@ -11,7 +11,7 @@ from typing import Any
 from rich.console import Console
 
 from stressdsl.progress import Progress
-from stressdsl.report.terminal import new_console, say
+from stressdsl.report.terminal import new_console
 
 QUIET_SECONDS = 0.4
 
@@ -25,7 +25,7 @@ def progress_bar() -> Iterator[Progress]:
 
     def progress(task: str, done: float, total: float) -> None:
         if not total:
-            say(console, task, "muted")
+            console.print(task, style="dim", soft_wrap=not console.is_terminal)  # at once, in a notebook too
         elif console.is_terminal and time.monotonic() - began > QUIET_SECONDS:
             with lock:
                 if not bars:

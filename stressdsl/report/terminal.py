@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import IO
 
 from rich.cells import cell_len
@@ -28,10 +30,29 @@ from stressdsl.report.document import (
 MOST_ROWS = 20  # of a table that may be cut short
 WIDEST_LINE = 120  # of prose
 _STYLES = {"": "", "strong": "bold", "muted": "dim", "good": "green", "bad": "red", "warning": "yellow"}
+_gathered: ContextVar[list[Block] | None] = ContextVar("gathered", default=None)
 
 
 def new_console(stderr: bool = False, file: IO[str] | None = None) -> Console:
-    return Console(stderr=stderr, file=file, markup=False, emoji=False, highlight=False)
+    return Console(stderr=stderr, file=file, markup=False, emoji=False, highlight=False, force_jupyter=False)
+
+
+@contextmanager
+def gathering() -> Iterator[list[Block]]:
+    """What would be printed meanwhile goes into this list, for a notebook to display."""
+    blocks: list[Block] = []
+    token = _gathered.set(blocks)
+    try:
+        yield blocks
+    finally:
+        _gathered.reset(token)
+
+
+def is_gathered(blocks: Iterable[Block]) -> bool:
+    """Hands the blocks to `gathering`, if that is under way."""
+    if (gathered := _gathered.get()) is not None:
+        gathered += blocks
+    return gathered is not None
 
 
 def _style(cell: Cell) -> str:
@@ -43,11 +64,14 @@ def _text(cell: Cell) -> Text:
 
 
 def say(console: Console, message: str, style: Style = "") -> None:
-    console.print(_text(Styled(message, style)), soft_wrap=not console.is_terminal)
+    if not is_gathered([Paragraph(message, style)]):
+        console.print(_text(Styled(message, style)), soft_wrap=not console.is_terminal)
 
 
 def show(console: Console, blocks: Iterable[Block], *, full: bool = False) -> None:
     """`full` shows the details too, and every row of a long table."""
+    if is_gathered(blocks):
+        return
     for block in blocks:
         match block:
             case Paragraph() if full or not block.detail:
@@ -156,6 +180,8 @@ def show_diagnostics(console: Console, diagnostics: Iterable[Diagnostic], line: 
         message, span = str(diagnostic), diagnostic.span
         if span and span.source.name.startswith("<"):
             message = message.removeprefix(f"{span}: ")
+        if is_gathered([Code(message)]):
+            continue
         shown = Text(f"line {line}: {message}" if line else message)
         colour = "bold red" if diagnostic.severity == "error" else "bold yellow"
         shown.highlight_regex(rf"(?m)\b{diagnostic.severity}:|^ +\^+$", colour)

@@ -14,8 +14,8 @@ from stressdsl.prosody.constraints.writing import ConstraintWriter
 from stressdsl.repl.commands.explore import forms
 from stressdsl.repl.entries import split, unquoted
 from stressdsl.repl.session import Session, misused, overview
-from stressdsl.report.document import Columns
-from stressdsl.report.terminal import show_diagnostics
+from stressdsl.report.document import Code, Columns
+from stressdsl.report.terminal import is_gathered, show_diagnostics
 from stressdsl.report.views.explanations import fine_percent
 
 WORDS_SHOWN = 40
@@ -23,6 +23,8 @@ WORDS_SHOWN = 40
 
 def show_code(session: Session, code: str) -> None:
     safe = "\n".join(map(printable, code.rstrip().split("\n")))
+    if is_gathered([Code(safe)]):
+        return
     highlighted = Syntax("", StressLexer(), theme="ansi_dark").highlight(safe)
     highlighted.rstrip()
     session.console.print(highlighted, soft_wrap=True)

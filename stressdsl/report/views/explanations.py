@@ -48,7 +48,7 @@ def marks_view(marking: Marking, notation: Notation = str) -> Iterator[Block]:
             rows.append([*heading, Styled(line, "bad"), Styled(stars, "bad")])
             heading = ["", ""]
     if len(rows) > 2:
-        yield Columns([], rows, 4)
+        yield Columns([], rows, 4, is_diagram=True)
     if any(marking.marks[name] for name in marking.directions):
         yield from notes("A directional constraint's violation lies on the syllable marked ▲.")
     if satisfied := [name for name, found in marking.marks.items() if not found]:

@@ -11,6 +11,7 @@ from stressdsl.report.document import (
     Code,
     Fields,
     Paragraph,
+    Plots,
     Section,
     notes,
 )
@@ -70,8 +71,10 @@ def summary_view(results: Results, power: int | None = None) -> Iterator[Block]:
     yield from _sentences(results)
     if len(results.runs) == 1 or run.prediction:
         yield from answer_table(run)
+        yield Section("", [Plots(("prediction" if run.prediction else "errors",))], figures_of=run)
     if len(results.runs) > 1:
-        yield from fit_across(results) if run.prediction else error_across(results)
+        across = fit_across(results) if run.prediction else error_across(results)
+        yield Section("", list(across), figures_of=results)
     if power is not None:
         yield powers_table(run, power)
     if run.sensitivity is not None:

@@ -1,0 +1,91 @@
+"""Follows a page of the manual as a reader would, in the current folder.
+
+| fence                   | what is done with it                                                        |
+| sh                      | each line is run                                                            |
+| output                  | it must be what that printed. A line of `...` stands for any lines          |
+| session title="FILE"    | what follows each `stress>` is typed, and the rest must be what is printed  |
+| any with title="FILE"   | it is added to the end of that file                                         |
+| stress, with no title   | its lines must be in one of the folder's .stress files                      |
+| python                  | it is run                                                                   |
+
+To fill in a page's outputs again, run `python -m tests.manual PAGE [DATA FILES]`, and review the difference.
+"""
+
+import contextlib
+import io
+import re
+import shlex
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from stressdsl.cli.main import cli
+from stressdsl.repl.interpreter import Interpreter
+
+FENCE = re.compile(r'(?ms)^(```(\w+)(?: title="([^"]*)")?\n)(.*?)^```')
+PROMPT = "stress> "
+
+
+def followed(page):
+    """The page as it would be with the true outputs, and what each `sh` block printed."""
+    printed, sessions, variables = [], {}, {}
+
+    def follow(fence):
+        opening, kind, title, body = fence.groups()
+        if kind == "sh":
+            printed.append("".join(map(_run, body.splitlines())))
+        elif kind == "output":
+            body = body if _is_excerpt(body, printed[-1]) else printed[-1]
+        elif kind == "session":
+            body = _session(sessions, title, body)
+        elif title:
+            with open(title, "a", encoding="utf-8") as file:
+                file.write(body)
+        elif kind == "stress":
+            text = "".join(file.read_text("utf-8") for file in Path().glob("*.stress"))
+            assert all(line in text for line in body.splitlines()), body
+        elif kind == "python":
+            exec(body, variables)
+        return f"{opening}{body}```"
+
+    return FENCE.sub(follow, page), printed
+
+
+def _run(line):
+    program, *arguments = shlex.split(line, comments=True)
+    result = CliRunner().invoke(cli, arguments, input="", env={"COLUMNS": "120"})
+    assert (program, result.exit_code) == ("stressdsl", 0), result.output
+    # Only the very first simulation on a computer says that it is compiling.
+    return re.sub(r"(?m)^Compiling .*\n", "", result.output).replace("\\", "/")
+
+
+def _is_excerpt(shown, printed):
+    parts = re.split(r"(?m)^\.\.\.\n", shown)
+    return len(parts) > 1 and bool(re.fullmatch("(?s)" + ".*".join(map(re.escape, parts)), printed))
+
+
+def _session(sessions, file, body):
+    """Blocks with the same title go on with the same session."""
+    transcript = io.StringIO()
+    with contextlib.redirect_stdout(transcript), contextlib.redirect_stderr(transcript):
+        if file not in sessions:
+            sessions[file] = Interpreter()
+            sessions[file].session.console.width = 120
+            with contextlib.redirect_stdout(io.StringIO()):
+                if file:
+                    sessions[file].open(file)
+        for typed in re.findall(f"(?m)^{PROMPT}(.*)", body):
+            print(PROMPT + typed)
+            assert sessions[file].run_script([typed]), transcript.getvalue()
+    return re.sub(r"(?m)^Compiling .*\n", "", transcript.getvalue())
+
+
+if __name__ == "__main__":
+    path, *data = (Path(argument).resolve() for argument in sys.argv[1:])
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for file in data:
+            shutil.copy(file, folder)
+        path.write_text(followed(path.read_text("utf-8"))[0], encoding="utf-8", newline="\n")
