@@ -13,7 +13,7 @@ import numpy as np
 from stressdsl.array_types import Array
 
 WIDEST = 62  # members of a set in compiled code
-PATIENCE = 0.5  # seconds: about what it costs to load numba
+PATIENCE = 0.4  # seconds: about what it costs to load numba
 
 
 def bits(members: int) -> Iterator[int]:
@@ -38,11 +38,13 @@ class CompiledWhenBusy:
     """A function of integers and lists of them. It gives the same result either way.
 
     Python runs it until that has taken a while, and always if the sets are too wide for the machine's
-    integers.
+    integers. The time is that of all such functions together, since numba is loaded only once.
     """
 
+    _spent = 0.0
+
     def __init__(self, function: Callable[..., Any]):
-        self._function, self._spent = function, 0.0
+        self._function = function
 
     @cached_property
     def _compiled(self) -> Any:
@@ -60,5 +62,5 @@ class CompiledWhenBusy:
             )
         began = time.perf_counter()
         result = self._function(*arguments)
-        self._spent += time.perf_counter() - began
+        CompiledWhenBusy._spent += time.perf_counter() - began
         return result

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 
-from stressdsl.analysis.optimality.bit_sets import WIDEST, CompiledWhenBusy, bit_sets, bits, packed
+from stressdsl.analysis.optimality.bit_sets import WIDEST, CompiledWhenBusy, bit_sets, packed
 from stressdsl.array_types import Array
 
 COUNTING_STEPS = 300_000
@@ -23,15 +24,25 @@ class Ercs:
     """Elementary ranking conditions. Any subset of them is one integer, with a bit for each."""
 
     def __init__(self, ercs: Iterable[Erc], constraints: int):
-        self.listed = [erc for erc in dict.fromkeys(ercs) if erc[1]]
-        self.all = (1 << len(self.listed)) - 1
-        self.satisfied_by, self.broken_by = [0] * constraints, [0] * constraints
-        self._width = max(constraints, len(self.listed))
-        for number, (winners, losers) in enumerate(self.listed):
-            for constraint in bits(winners):
-                self.satisfied_by[constraint] |= 1 << number
-            for constraint in bits(losers):
-                self.broken_by[constraint] |= 1 << number
+        self.constraints, self._given = constraints, ercs
+
+    @cached_property
+    def listed(self) -> list[Erc]:
+        """They are read only now, since few of a large typology's conditions are ever looked at."""
+        return [erc for erc in dict.fromkeys(self._given) if erc[1]]
+
+    @property
+    def all(self) -> int:
+        return (1 << len(self.listed)) - 1
+
+    @property
+    def _width(self) -> int:
+        return max(self.constraints, len(self.listed))
+
+    @cached_property
+    def by_constraint(self) -> tuple[list[int], list[int]]:
+        """The conditions that each constraint satisfies, and those that it breaks, if it comes first."""
+        return _transposed(self._width, list(chain(*self.listed)), self.constraints)
 
     @classmethod
     def of_pairs(cls, pairs: Iterable[tuple[int, int]], constraints: int) -> Ercs:
@@ -47,33 +58,27 @@ class Ercs:
         found = cls((), vectors.shape[1])
         for first in range(0, len(ercs), WIDEST // 2):
             found = found.basis(cls(ercs[first : first + WIDEST // 2], vectors.shape[1]))
+            found = cls(found.listed, found.constraints)  # now, or the reductions would nest too deeply
         return found
 
     def strata(self) -> list[list[int]]:
         """Recursive constraint demotion, for a consistent set."""
-        strata, unranked, members = [], list(range(len(self.broken_by))), self.all
+        satisfied_by, broken_by = self.by_constraint
+        strata, unranked, members = [], list(range(self.constraints)), self.all
         while unranked:
-            strata.append([c for c in unranked if not self.broken_by[c] & members])
-            unranked = [c for c in unranked if self.broken_by[c] & members]
+            strata.append([c for c in unranked if not broken_by[c] & members])
+            unranked = [c for c in unranked if broken_by[c] & members]
             for constraint in strata[-1]:
-                members &= ~self.satisfied_by[constraint]
+                members &= ~satisfied_by[constraint]
         return strata
 
     def basis(self, others: Ercs | None = None) -> Ercs:
         """A small set that is equivalent to this one, together with any others."""
-        satisfied_by, broken_by, count = self.satisfied_by, self.broken_by, len(self.listed)
-        if others:
-            satisfied_by = [
-                own | more << count for own, more in zip(satisfied_by, others.satisfied_by, strict=True)
-            ]
-            broken_by = [own | more << count for own, more in zip(broken_by, others.broken_by, strict=True)]
-            count += len(others.listed)
-        constraints = len(broken_by)
-        return Ercs(_fusions(max(count, constraints), satisfied_by, broken_by, (1 << count) - 1), constraints)
+        return Ercs(_Reduced(self, others), self.constraints)
 
     def ranking_count(self) -> int | None:
         """How many total orders meet the conditions; None if counting them takes too many steps."""
-        constraints = len(self.broken_by)
+        constraints = self.constraints
         if constraints > MOST_COUNTED:
             return None
         # The count is put together from its remainders, since compiled code has only small integers.
@@ -84,11 +89,38 @@ class Ercs:
             else (orders + 1,)
         )
         width, inverses = max(self._width, 2 * moduli[0].bit_length()), _inverses(constraints, moduli)
-        shares = _share_of_orders(width, self.satisfied_by, self.broken_by, self.all, moduli, inverses)
+        shares = _share_of_orders(width, *self.by_constraint, self.all, moduli, inverses)
         for share, modulus in zip(shares, moduli, strict=False):
             count += product * ((share * orders - count) * pow(product, -1, modulus) % modulus)
             product *= modulus
         return count if shares else None
+
+
+class _Reduced:
+    """The basis of one or two sets of conditions, which is worked out when it is read."""
+
+    def __init__(self, first: Ercs, second: Ercs | None):
+        self._first, self._second = first, second
+
+    def __iter__(self) -> Iterator[Erc]:
+        both = [*self._first.listed, *(self._second.listed if self._second else ())]
+        width = max(len(both), self._first.constraints)
+        by_constraint = _transposed(width, list(chain(*both)), self._first.constraints)
+        return iter(_fusions(width, *by_constraint, (1 << len(both)) - 1))
+
+
+@CompiledWhenBusy
+def _transposed(ercs: Sequence[int], constraints: int) -> tuple[list[int], list[int]]:
+    """Conditions are listed flat, as winners and then losers."""
+    satisfied_by, broken_by = [0] * constraints, [0] * constraints
+    for number in range(len(ercs) // 2):
+        winners, losers, member = ercs[2 * number], ercs[2 * number + 1], 1 << number
+        for constraint in range(constraints):
+            if winners >> constraint & 1:
+                satisfied_by[constraint] |= member
+            elif losers >> constraint & 1:
+                broken_by[constraint] |= member
+    return satisfied_by, broken_by
 
 
 @CompiledWhenBusy

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from stressdsl.analysis.frameworks import FRAMEWORKS as FRAMEWORKS
 from stressdsl.analysis.frameworks import Ranked
-from stressdsl.analysis.optimality.bit_sets import bits
-from stressdsl.analysis.optimality.conditions import Erc
-from stressdsl.analysis.typology.languages import Condition, FactorialLanguage, Typology, TypologyRun, Witness
+from stressdsl.analysis.typology.languages import FactorialLanguage, Typology, TypologyRun, Witness
 from stressdsl.analysis.typology.properties import Property, obeys_one_of
 from stressdsl.analysis.typology.theory import Theory
 from stressdsl.analysis.typology.winners import Winner
@@ -90,17 +88,7 @@ def _analysis(theory: Theory, grammars: Any, run: int) -> Witness:
     if not isinstance(theory.framework, Ranked):
         weights = theory.framework.weights(grammars, theory.search.base)
         return Witness(run, weights=dict(zip(names, weights.tolist(), strict=True)))
-    return Witness(
-        run,
-        conditions=tuple(_condition(erc, names) for erc in grammars.listed),
-        ranking=tuple(tuple(names[c] for c in stratum) for stratum in grammars.strata()),
-        ranking_count=grammars.ranking_count(),
-    )
-
-
-@lru_cache(20_000)
-def _condition(erc: Erc, names: tuple[str, ...]) -> Condition:
-    return Condition(*(tuple(names[constraint] for constraint in bits(side)) for side in erc))
+    return Witness(run, ercs=grammars, constraints=names)
 
 
 def _named(

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
+from stressdsl.analysis.optimality.bit_sets import bits
+from stressdsl.analysis.optimality.conditions import Erc, Ercs
 from stressdsl.analysis.typology.winners import Winner
 from stressdsl.model import Pattern
 from stressdsl.model.printing import pattern_text
@@ -25,20 +28,45 @@ class Condition:
         return f"{' or '.join(above)} >> {', '.join(below)}"
 
 
-@dataclass(frozen=True)
+@lru_cache(20_000)
+def _condition(erc: Erc, names: tuple[str, ...]) -> Condition:
+    return Condition(*(tuple(names[constraint] for constraint in bits(side)) for side in erc))
+
+
+@dataclass(frozen=True, eq=False)
 class Witness:
-    """How one constraint set gives a language: weights in HG, and the rest in OT."""
+    """How one theory gives a language: by weights in HG, or by ranking conditions in OT.
+
+    What follows from the conditions is worked out when it is asked for.
+    """
 
     run: int  # a place in `Typology.runs`
     weights: Mapping[str, int] | None = None
-    conditions: tuple[Condition, ...] | None = None  # necessary and sufficient
-    ranking: tuple[tuple[str, ...], ...] | None = None  # strata, any refinement of which gives it
-    ranking_count: int | None = None  # None also where counting would take too long
+    ercs: Ercs | None = field(default=None, repr=False)
+    constraints: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def conditions(self) -> tuple[Condition, ...] | None:
+        """They are necessary and sufficient."""
+        return self.ercs and tuple(_condition(erc, self.constraints) for erc in self.ercs.listed)
+
+    @property
+    def ranking(self) -> tuple[tuple[str, ...], ...] | None:
+        """Strata, any refinement of which gives the language."""
+        return self.ercs and tuple(tuple(self.constraints[c] for c in own) for own in self.ercs.strata())
+
+    @cached_property
+    def ranking_count(self) -> int | None:
+        """None also where counting would take too long."""
+        return self.ercs and self.ercs.ranking_count()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Witness) and self.to_json() == other.to_json()
 
     def to_json(self) -> dict[str, Any]:
-        if self.conditions is None:
+        if self.ercs is None:
             return plain(attributes(self, "run", "weights"))
-        conditions = [{"above": list(one.above), "below": list(one.below)} for one in self.conditions]
+        conditions = [{"above": list(one.above), "below": list(one.below)} for one in self.conditions or ()]
         ranking = plain(attributes(self, "ranking", "ranking_count"))
         return {"run": self.run, "conditions": conditions} | ranking
 

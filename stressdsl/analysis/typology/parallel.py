@@ -9,16 +9,25 @@ from typing import Any
 import numpy as np
 
 from stressdsl import limits
-from stressdsl.analysis.frameworks import Contest, Framework
+from stressdsl.analysis.frameworks import Contest, Framework, Weighted
 from stressdsl.analysis.optimality.demotion import ranking_base
-from stressdsl.analysis.typology.winners import FEWER, BestCandidates, Winner, check_language_count
+from stressdsl.analysis.solver.search import rows_of
+from stressdsl.analysis.typology.sampling import languages_found
+from stressdsl.analysis.typology.winners import (
+    FEWER,
+    BestCandidates,
+    TooLarge,
+    Winner,
+    check_language_count,
+    most_languages,
+)
 from stressdsl.array_types import Array
-from stressdsl.errors import StressError
 from stressdsl.lattice.fronts import Fronts, unbounded
 from stressdsl.lattice.trellis import Part, trellis_of, whole_violations
 from stressdsl.prosody.spaces import Space
 
 WORTH_THINNING = 200
+WORTH_SAMPLING = 1_000  # languages so far, in HG
 
 
 class ParallelLanguages:
@@ -76,14 +85,19 @@ class ParallelLanguages:
         kept = unbounded(vectors)
         if len(kept) > limits.CONTENDERS:
             problem = f"a word has more than {limits.CONTENDERS:,} candidates that no other one bounds"
-            raise StressError(problem, hint=FEWER)
+            raise TooLarge(problem, hint=FEWER)
         return kept[self.framework.able_to_win(kept)] if len(kept) > WORTH_THINNING else kept
+
+    def _sampled_count(self) -> int:
+        contests = [one.contenders for one in dict.fromkeys(map(self._contest, self._order))]
+        fixed_rows = rows_of(self.framework.fixed, self.framework.constraints)
+        return languages_found(contests, fixed_rows, most_languages(self._space))
 
     def _search(
         self,
         words: list[int],
         advance: Callable[[float], None] = lambda words: None,
-        allowed: Callable[[int, int], bool] = lambda word, winner: True,
+        allowed: Callable[[int, int], bool] | None = None,
     ) -> list[tuple[tuple[int, ...], Any]]:
         """Every choice of a contender for each of these words that some grammars make, breadth first.
 
@@ -91,7 +105,8 @@ class ParallelLanguages:
         """
         partial: list[tuple[tuple[int, ...], Any]] = [((), self.framework.all_grammars())]
         step_of: dict[Contest, int] = {}
-        steps = []
+        steps, may_sample = [], allowed is None and isinstance(self.framework, Weighted)
+        allowed = allowed or (lambda word, winner: True)
         for word in words:
             if not partial:
                 break
@@ -106,6 +121,9 @@ class ParallelLanguages:
                         if allowed(word, winner):
                             longer.append(((*choices, winner), narrowed))
                     check_language_count(len(longer), self._space, word)
+                    if may_sample and len(longer) > WORTH_SAMPLING:
+                        may_sample = False
+                        check_language_count(self._sampled_count(), self._space)
                     advance(1 / len(partial))
                 partial = longer
             steps.append(step_of[contest])

@@ -16,6 +16,10 @@ PARSES_KEPT = 10
 FEWER = "Use fewer constraints, or fewer or shorter words."
 
 
+class TooLarge(StressError):
+    """The typology is past a limit, and cannot be listed."""
+
+
 @dataclass(frozen=True)
 class Winner:
     """The candidates of a word that share the winning violations."""
@@ -27,21 +31,22 @@ class Winner:
 
 def check_tie_count(forms: int, word: str) -> None:
     if forms > limits.TIED_FORMS:
-        raise StressError(
+        raise TooLarge(
             f"more than {limits.TIED_FORMS:,} forms of {word} tie in one language",
             hint="Add constraints that tell them apart, or use shorter words.",
         )
 
 
+def most_languages(space: Space) -> int:
+    return min(limits.LANGUAGES, limits.TYPOLOGY_CELLS // len(space.words))
+
+
 def check_language_count(languages: int, space: Space, word: int | None = None) -> None:
     """`word` is the one that the search has come to, if it goes word by word."""
-    most = min(limits.LANGUAGES, limits.TYPOLOGY_CELLS // len(space.words))
-    if languages > most:
+    if languages > (most := most_languages(space)):
         what = "ways of deriving its languages" if space.is_serial else "languages"
         problem = f"the typology has more than {most:,} {what}, which is the limit"
-        raise StressError(
-            problem + ("" if word is None else f", by the word {space.words[word]}"), hint=FEWER
-        )
+        raise TooLarge(problem + ("" if word is None else f", by the word {space.words[word]}"), hint=FEWER)
 
 
 class BestCandidates:
