@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain
@@ -21,6 +21,7 @@ from stressdsl.errors import StressError
 from stressdsl.lattice.trellis import exact_product
 from stressdsl.prosody.directional import refuse_weights
 from stressdsl.prosody.spaces import Space
+from stressdsl.stopping import check_stop
 
 Grammars = TypeVar("Grammars")  # those that give the winners so far
 FRAMEWORKS = ("ot", "hg")
@@ -31,11 +32,16 @@ class Contest:
     """One tableau, of a word or of a step in its derivation."""
 
     contenders: Array  # the violation vectors that win under some grammar
+    tick: Callable[[], None] = check_stop
 
     @cached_property
     def conditions(self) -> list[Ercs]:
         """On which each contender wins in OT."""
-        return [Ercs.of_winner(self.contenders, winner) for winner in range(len(self.contenders))]
+        found = []
+        for winner in range(len(self.contenders)):
+            self.tick()
+            found.append(Ercs.of_winner(self.contenders, winner))
+        return found
 
     @cached_property
     def packed_conditions(self) -> tuple[Sequence[int], Sequence[int]]:
@@ -47,9 +53,21 @@ class Contest:
 class Framework(ABC, Generic[Grammars]):
     """A theory of how constraints interact, which says what sets of winners some grammar gives."""
 
-    def __init__(self, constraints: int, fixed: Pairs = ()):
-        """`fixed` are pairs of constraints of which the first is always the higher."""
-        self.constraints, self.fixed = constraints, fixed
+    def __init__(self, constraints: int, fixed: Pairs = (), tick: Callable[[], None] = check_stop):
+        """`fixed` are pairs of constraints of which the first is always the higher.
+
+        Long work calls `tick` often, which can end it by raising an exception.
+        """
+        self.constraints, self.fixed, self.tick = constraints, fixed, tick
+
+    @cached_property
+    def all_fixed(self) -> list[tuple[int, int]]:
+        """With the pairs that follow by transitivity."""
+        pairs = set(self.fixed)
+        for middle in {lower for _, lower in pairs}:
+            highers = [higher for higher, lower in pairs if lower == middle]
+            pairs |= {(one, lower) for higher, lower in pairs if higher == middle for one in highers}
+        return sorted(pairs)
 
     @abstractmethod
     def all_grammars(self) -> Grammars: ...
@@ -86,9 +104,10 @@ class Ranked(Framework[Ercs]):
         return Ercs.of_pairs(self.fixed, self.constraints).basis()
 
     def able_to_win(self, vectors: Array) -> list[int]:
-        return BitTableau(vectors).winners(self.all_grammars())
+        return BitTableau(vectors).winners(self.all_grammars(), self.tick)
 
     def outcomes(self, grammars: Ercs, contest: Contest) -> list[tuple[int, Ercs]]:
+        self.tick()
         winners = consistent_with(self.constraints, list(chain(*grammars.listed)), *contest.packed_conditions)
         if len(winners) == 1:
             return [(winners[0], grammars)]
@@ -145,6 +164,7 @@ class Weighted(Framework[Weightings]):
         open_ = np.ones(len(vectors), bool)
         for candidate in np.argsort(slacks[:, 0], kind="stable").tolist():
             if open_[candidate]:
+                self.tick()
                 open_ &= (slacks < slacks[candidate]).any(axis=1)
                 found = vertex.satisfying(np.concatenate([rows, _beaten(vectors, candidate)]))
                 if isinstance(found, Vertex):
@@ -167,11 +187,13 @@ def _beaten(vectors: Array, winner: int) -> Array:
     return np.concatenate([vectors[:winner], vectors[winner + 1 :]]) - vectors[winner]
 
 
-def framework_named(name: str, space: Space, fixed: Pairs = ()) -> Framework[Any]:
+def framework_named(
+    name: str, space: Space, fixed: Pairs = (), tick: Callable[[], None] = check_stop
+) -> Framework[Any]:
     """`ot` or `hg`, over the space's constraints. Raises StressError if they cannot be weighted for `hg`."""
     if name not in FRAMEWORKS:
         raise StressError(f"there is no framework `{name}`", hint="The frameworks are ot and hg.")
     if name == "hg":
         hint = "Use `rank`, or the framework ot, or leave out the constraint's `from`."
         refuse_weights(space.constraints, "Harmonic Grammar weighs every constraint", hint)
-    return (Ranked if name == "ot" else Weighted)(len(space.constraint_names), fixed)
+    return (Ranked if name == "ot" else Weighted)(len(space.constraint_names), fixed, tick)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from stressdsl import limits
 from stressdsl.analysis import identification, language_search, ranking
 from stressdsl.analysis import representability as representing
 from stressdsl.analysis import typology as factorial
@@ -12,6 +15,7 @@ from stressdsl.analysis.typology import FRAMEWORKS as FRAMEWORKS
 from stressdsl.analysis.typology.languages import Typology
 from stressdsl.analysis.typology.properties import Property
 from stressdsl.api.arguments import checked, takes_model, takes_study
+from stressdsl.errors import StressError
 from stressdsl.language.library import library_patterns
 from stressdsl.language.lookup import Lookup
 from stressdsl.model import Model, Study
@@ -30,6 +34,10 @@ def typology(
     ties: bool = True,
     obeying: str | None = None,
     violating: str | None = None,
+    families: Sequence[str] = (),
+    beside: bool = False,
+    listed: bool | None = None,
+    time_limit: float = limits.SEARCH_SECONDS,
     progress: Progress | None = None,
 ) -> Typology:
     """Every language that some ranking (`ot`) or some weights (`hg`) give; over a sweep, the union.
@@ -37,7 +45,24 @@ def typology(
     `ties=False` leaves out the languages in which overt forms tie. `obeying` keeps only those that never
     violate some one of these constraints, and `violating` those that violate each somewhere. Both take
     names or a definition.
+
+    With `observed` counts the theory is scored on them. If it has too many languages to list, or with
+    `listed=False`, each pattern is tried by itself for up to `time_limit` seconds. Each of the `families` of
+    patterns is a theory in place of the constraints, or with `beside` as well as them.
     """
+    representing.check_time_limit(time_limit)
+    if (obeying or violating) and families:
+        raise StressError(
+            "a family of patterns has no parses, so its languages cannot be selected by a property"
+        )
+    if listed is False and (obeying or violating or not ties):
+        raise StressError("languages can be left out only if the typology is listed")
+    if listed is False and not any(run.patterns for run in study.runs):
+        raise StressError("without the list of languages only patterns are tried, and `patterns` is empty")
+    if beside and not families:
+        raise StressError(
+            "there is no family of patterns to set beside the constraints", hint="Name one with --family."
+        )
 
     def properties(model: Model) -> list[Property]:
         asked = [(text, is_obeyed) for text, is_obeyed in ((obeying, True), (violating, False)) if text]
@@ -45,7 +70,17 @@ def typology(
             model.space.with_syllables("for a property to look at")
         return [Property(Lookup(model).properties(text), is_obeyed) for text, is_obeyed in asked]
 
-    return factorial.typology(study, framework, ties=ties, properties=properties, progress=progress)
+    return factorial.typology(
+        study,
+        framework,
+        ties=ties,
+        properties=properties,
+        families=lambda model: {text: Lookup(model).recipes(text) for text in families},
+        with_constraints=beside or not families,
+        listed=listed,
+        time_limit=time_limit,
+        progress=progress,
+    )
 
 
 @takes_model

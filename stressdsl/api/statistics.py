@@ -22,7 +22,7 @@ def correlates_of(
     if among and not model.constraints:
         raise StressError("a factorial typology needs constraints, and `con` is empty")
     rankings = rankings_for(model) if model.constraints and count_rankings else None
-    languages = typology(model, among).languages if among else ()
+    languages = typology(model, among, listed=True).languages if among else ()
     rivals = ({word: dict.fromkeys(tied, 1.0) for word, tied in one.forms.items()} for one in languages)
     return statistics.correlates(
         observed.patterns, observed.counts, observed.frequencies, rankings, rivals=rivals, **options

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
+from stressdsl.array_types import Array
 from stressdsl.engine.kernels.layout import STRESS_LEVELS
 from stressdsl.prosody.syllables import (
     PRIMARY,
@@ -22,6 +23,11 @@ from stressdsl.prosody.syllables import (
 from stressdsl.prosody.underlying import Underlying
 
 Unit = tuple[Role, ...]  # a whole foot, or one syllable outside any
+
+
+def without_secondary(labels: Array) -> Array:
+    """The labels of what is heard, with secondary stress heard as none."""
+    return labels - (labels % STRESS_LEVELS == SECONDARY).astype(labels.dtype) * SECONDARY
 
 
 class GenState(NamedTuple):

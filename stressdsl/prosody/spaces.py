@@ -280,6 +280,14 @@ class StressSpace(Space):
         return parse_text([self._roles[symbol] for symbol in self.lattices.symbol[list(path)]])
 
     def why_invalid(self, word: int, form: str) -> str | None:
+        if why := self.why_no_syllables(word, form):
+            return why
+        if (stresses := stresses_of(form)) not in self._invalid_forms:
+            self._invalid_forms[stresses] = self.gen.why_invalid(stresses)
+        return self._invalid_forms[stresses]
+
+    def why_no_syllables(self, word: int, form: str) -> str | None:
+        """Why the form does not fit the word's syllables and their weights, or None if it does."""
         if not re.fullmatch("([012][+-]?)*", form):
             return "a form has only the digits 1 (primary), 2 (secondary) and 0 (unstressed)"
         stresses, own = stresses_of(form), self.inputs[word]
@@ -289,9 +297,7 @@ class StressSpace(Space):
             return why
         if self.gen.hidden_weight and self.heard(own, form) != self.gen.heard(form):
             return f"it shows the weight of a `{self.gen.hidden_weight}` syllable, which is not heard"
-        if stresses not in self._invalid_forms:
-            self._invalid_forms[stresses] = self.gen.why_invalid(stresses)
-        return self._invalid_forms[stresses]
+        return None
 
     def why_no_candidate(self, word: Word, roles: Sequence[Role]) -> str | None:
         """Why this parse is not among the word's, or None if it is."""

@@ -18,7 +18,7 @@ from stressdsl.errors import Span, StressError
 from stressdsl.lattice.lattices import Labels, Lattices
 from stressdsl.prosody.constraints.terms import Constraint
 from stressdsl.prosody.directional import compile_by_place
-from stressdsl.prosody.gen import Gen, GenState
+from stressdsl.prosody.gen import Gen, GenState, without_secondary
 from stressdsl.prosody.notation import parse_text
 from stressdsl.prosody.probes import SyllableColumns
 from stressdsl.prosody.syllables import PRIMARY, SECONDARY, Role
@@ -124,8 +124,9 @@ class SerialGen:
     def any_end(self, length: int) -> Aim:
         return (frozenset(range(len(self._roles))),) * length
 
-    def aim_at_form(self, form: Labels) -> Aim:
-        return tuple(frozenset(np.flatnonzero(self.labels == label).tolist()) for label in form)
+    def aim_at_form(self, form: Labels, main_only: bool = False) -> Aim:
+        labels = without_secondary(self.labels) if main_only else self.labels
+        return tuple(frozenset(np.flatnonzero(labels == label).tolist()) for label in form)
 
     def aim_at_parse(self, roles: Iterable[Role]) -> Aim:
         return tuple(frozenset([self._numbers[role]]) for role in roles)
@@ -159,8 +160,9 @@ class SerialGen:
             if (number := self._numbers.get(role)) in allowed and built in (0, self._levelled[number])
         )
 
-    def form(self, stage: Stage) -> Labels:
-        return tuple(self.labels[list(stage)].tolist())
+    def form(self, stage: Stage, main_only: bool = False) -> Labels:
+        labels = self.labels[list(stage)]
+        return tuple((without_secondary(labels) if main_only else labels).tolist())
 
     def parse(self, stage: Stage) -> str:
         return parse_text([self._roles[number] for number in stage])

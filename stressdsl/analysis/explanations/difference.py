@@ -26,7 +26,7 @@ class Difference(Result):
     first: str
     second: str
     contrasts: tuple[Contrast, ...]  # the most often heard first
-    word_count: int
+    word_count: int  # of those that both languages have
 
     @property
     def share(self) -> float:
@@ -49,12 +49,18 @@ class Difference(Result):
 
 def diff(model: Model, one: Recipe, other: Recipe) -> Difference:
     """The model's words that the patterns treat differently, with the share of data that tells them apart."""
-    total = sum(model.frequencies)
+    # A word that either language lacks is no evidence of a difference.
+    shared = [
+        (word, frequency)
+        for word, frequency in zip(model.space.inputs, model.frequencies, strict=True)
+        if not (one.lacks(word) or other.lacks(word))
+    ]
+    total = sum(frequency for _, frequency in shared) or 1
     contrasts = []
-    for word, frequency in zip(model.space.inputs, model.frequencies, strict=True):
+    for word, frequency in shared:
         ours, theirs = one.forms(word), other.forms(word)
         disagreement = 1 - sum(min(share, theirs.get(form, 0.0)) for form, share in ours.items())
         if ours != theirs and disagreement > 1e-12:
             contrasts.append(Contrast(word.name, ours, theirs, disagreement * frequency / total))
     contrasts.sort(key=lambda contrast: -contrast.share)
-    return Difference(one.name, other.name, tuple(contrasts), len(model.words))
+    return Difference(one.name, other.name, tuple(contrasts), len(shared))

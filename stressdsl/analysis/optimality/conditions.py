@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 
@@ -241,10 +241,11 @@ class BitTableau:
         idle = sum(1 << constraint for constraint, left in enumerate(best) if left == alive)
         return idle, [(1 << constraint, left) for constraint, left in enumerate(best) if left != alive]
 
-    def winners(self, ercs: Ercs) -> list[int]:
+    def winners(self, ercs: Ercs, tick: Callable[[], None]) -> list[int]:
         """The candidates that win under some ranking that meets these conditions."""
         winners, seen, waiting = [], {self._all}, [(self._all, ercs.listed, 0)]
         while waiting:
+            tick()
             alive, unmet, ranked = waiting.pop()
             if not alive & (alive - 1):
                 winners.append(alive.bit_length() - 1)

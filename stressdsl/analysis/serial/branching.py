@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ from stressdsl.lattice.lattices import Labels
 from stressdsl.lattice.trellis import whole_violations
 from stressdsl.prosody.derivations import Course, outputs_of, too_many_ties
 from stressdsl.prosody.spaces import Space
-from stressdsl.prosody.stages import Stage
+from stressdsl.prosody.stages import SerialGen, Stage
 from stressdsl.stopping import check_stop
 
 
@@ -54,6 +54,23 @@ class Goal:
     accepts: Callable[[Sequence[Stage]], bool] = lambda outputs: True
 
 
+def goal_of(gen: SerialGen, forms: Collection[Labels], *, all_of_them: bool, main_only: bool = False) -> Goal:
+    """That every output has one of these overt forms, and perhaps that each of them is an output's.
+
+    With `main_only`, the forms have no secondary stress, and an output's is ignored.
+    """
+    wanted, form_of = set(forms), partial(gen.form, main_only=main_only)
+    aims = [gen.aim_at_form(form, main_only) for form in wanted]
+
+    @cache
+    def allows(stage: Stage, winner: Stage) -> bool:
+        if winner == stage:
+            return form_of(stage) in wanted
+        return any(gen.can_reach(gen.footing(winner), aim) for aim in aims)
+
+    return Goal(allows, lambda outputs: not all_of_them or set(map(form_of, outputs)) == wanted)
+
+
 class Branching:
     """The search over the steps of one space, in OT or in HG."""
 
@@ -67,19 +84,6 @@ class Branching:
         self.step = cache(self._step_from)
         self._contests: dict[tuple[tuple[int, ...], ...], Contest] = {}
         self._contest = cache(self._contest_among)
-
-    def goal(self, forms: Collection[Labels], *, all_of_them: bool) -> Goal:
-        """That every output has one of these overt forms, and perhaps that each of them is an output's."""
-        gen, wanted = self.gen, set(forms)
-        aims = list(map(gen.aim_at_form, wanted))
-
-        @cache
-        def allows(stage: Stage, winner: Stage) -> bool:
-            if winner == stage:
-                return gen.form(stage) in wanted
-            return any(gen.can_reach(gen.footing(winner), aim) for aim in aims)
-
-        return Goal(allows, lambda outputs: not all_of_them or set(map(gen.form, outputs)) == wanted)
 
     def branches(
         self,
@@ -160,5 +164,7 @@ class Branching:
         vectors = np.array(rows, np.int64)
         able = self.framework.able_to_win(vectors) if len(rows) > 1 else [0]
         contenders = self.framework.simplified(vectors[able])
-        contest = self._contests.setdefault(tuple(map(tuple, contenders.tolist())), Contest(contenders))
+        contest = self._contests.setdefault(
+            tuple(map(tuple, contenders.tolist())), Contest(contenders, self.framework.tick)
+        )
         return contest, [rows[number] for number in able]

@@ -13,7 +13,7 @@ from stressdsl.analysis.optimality.bit_sets import bits
 from stressdsl.analysis.optimality.conditions import Ercs
 from stressdsl.analysis.optimality.demotion import Ranking
 from stressdsl.analysis.optimality.strata import Demand, NecessaryConditions
-from stressdsl.analysis.serial.branching import Branch, Branching, Goal
+from stressdsl.analysis.serial.branching import Branch, Branching, Goal, goal_of
 from stressdsl.analysis.solver.search import Conflict, Pairs, TimedSearch, likeliest, rows_of
 from stressdsl.analysis.solver.simplex import Contradiction
 from stressdsl.array_types import Array, Mask
@@ -41,7 +41,8 @@ class SerialSearch(TimedSearch[Branch]):
         )
         self.words = np.array([word for word in search.order if language[word]], int)
         self._goals = {
-            word: search.goal(likeliest(language[word]), all_of_them=False) for word in self.words.tolist()
+            word: goal_of(search.gen, likeliest(language[word]), all_of_them=False)
+            for word in self.words.tolist()
         }
 
     @property

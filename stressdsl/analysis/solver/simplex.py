@@ -7,8 +7,8 @@ to be a proof. A floating-point solver offers neither, so this is a fraction-fre
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,6 +23,8 @@ class Contradiction:
     """Proof that a system of inequalities has no solution."""
 
     rows: frozenset[int]  # these cannot all hold
+    # From the simplex method: by row, multiples whose sum no weights can satisfy.
+    multiples: Mapping[int, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +69,9 @@ class Vertex:
                 slack[0] -= divisor
             helpful = [column for column in range(1, len(slack)) if slack[column] > 0]
             if not helpful:
-                blamed = {row for row, effect in zip(vertex.pinning, slack[1:], strict=True) if effect}
-                return Contradiction(frozenset(blamed | {broken}) - {FLOOR})
+                effects = zip((broken, *vertex.pinning), (-divisor, *slack[1:]), strict=True)
+                multiples = {row: -effect for row, effect in effects if effect and row != FLOOR}
+                return Contradiction(frozenset(multiples), multiples)
             vertex = vertex._pivoted(broken, slack, vertex._cheapest(helpful, slack))
 
     def _cheapest(self, columns: list[int], slack: list[int]) -> int:

@@ -16,6 +16,7 @@ from stressdsl.analysis.statistics.common import (
     seed_for,
     weighted_forms,
 )
+from stressdsl.analysis.statistics.ranks import can_correlate, unit_ranks
 from stressdsl.errors import StressError
 from stressdsl.estimates import batch_sizes
 from stressdsl.result import Result, Tables, plain
@@ -154,17 +155,8 @@ def _signature(pattern: PatternForms, words: list[str]) -> _Signature:
 
 
 def _spearman(xs: Sequence[float], ys: Sequence[float], resamples: int, seed: int) -> Correlation | None:
-    from scipy.stats import rankdata
-
-    if len(xs) < 3 or len(set(xs)) < 2 or len(set(ys)) < 2:
+    if not can_correlate(xs, ys):
         return None
-
-    def unit_ranks(values: Sequence[float]) -> np.ndarray:
-        # Numbers of rankings can pass the range of a float, so only their order reaches numpy.
-        place = {value: index for index, value in enumerate(sorted(set(values)))}
-        ranks = rankdata([place[value] for value in values]) - (len(values) + 1) / 2
-        return ranks / np.linalg.norm(ranks)
-
     x, y = unit_ranks(xs), unit_ranks(ys)
     rho = float(x @ y)
     rng, as_extreme = np.random.default_rng(seed), 0

@@ -1,24 +1,39 @@
-"""Factorial typology: every language that some ranking or some weights give."""
+"""Factorial typology: every language that some ranking or some weights give, and how that fits the world."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from functools import cache
-from typing import Any
+from dataclasses import dataclass
+from itertools import chain
 
+from stressdsl import limits
 from stressdsl.analysis.frameworks import FRAMEWORKS as FRAMEWORKS
-from stressdsl.analysis.frameworks import Ranked
-from stressdsl.analysis.typology.languages import FactorialLanguage, Typology, TypologyRun, Witness
-from stressdsl.analysis.typology.properties import Property, obeys_one_of
+from stressdsl.analysis.typology.languages import Typology, TypologyRun
+from stressdsl.analysis.typology.listing import Listing, listing_of, listing_of_family
+from stressdsl.analysis.typology.pooling import Pool
+from stressdsl.analysis.typology.properties import Property
+from stressdsl.analysis.typology.scores import PatternVerdicts, TheoryScore, score_of
+from stressdsl.analysis.typology.targets import Target, leading, targets_of
 from stressdsl.analysis.typology.theory import Theory
-from stressdsl.analysis.typology.winners import Winner
+from stressdsl.analysis.typology.unlisted import verdicts_one_by_one
+from stressdsl.analysis.typology.winners import TooLarge
 from stressdsl.errors import StressError
-from stressdsl.model import Model, Pattern, Study
+from stressdsl.model import Model, Params, Pattern, Study
 from stressdsl.progress import Progress, Task
+from stressdsl.prosody.patterns.recipes import Recipe
 from stressdsl.result import Result, Tables
 
-Overt = tuple[frozenset[str], ...]  # by word
+Families = Callable[[Model], Mapping[str, Sequence[Recipe]]]  # a run's parametric theories, by name
+
+
+@dataclass(frozen=True, eq=False)
+class _Rival:
+    """One theory: a run's constraints, or else a family of patterns."""
+
+    model: Model
+    params: Params
+    targets: list[Target]
+    members: Sequence[Recipe] | None = None
 
 
 def typology(
@@ -27,91 +42,133 @@ def typology(
     *,
     ties: bool = True,
     properties: Callable[[Model], Sequence[Property]] = lambda model: (),
+    families: Families = lambda model: {},
+    with_constraints: bool = True,
+    listed: bool | None = True,
+    time_limit: float = limits.SEARCH_SECONDS,
     progress: Progress | None = None,
 ) -> Typology:
-    """Every language that some ranking or some weights give, and that has each run's `properties`."""
-    framework = framework.lower()
-    models = study.distinct_runs(lambda run: (run.space, run.learner.fixed_rankings))
-    task = Task(progress, "Finding languages", len(models))
-    words = models[0].words
-    if any(model.words != words for model in models):
+    """Every language that some ranking or some weights give, and that has each run's `properties`.
+
+    Without `listed`, only the patterns are tried. With None, that happens if there are too many languages
+    and the study has observed counts.
+    """
+    framework, words = framework.lower(), study.model.words
+    if any(model.words != words for model in study.runs):
         raise StressError(
             "the runs of this sweep have different words, so their languages cannot be pooled",
             hint="Choose one value with --set.",
         )
-    found: dict[tuple[Winner, ...], list[Witness]] = {}
-    runs = []
-    for number, model in enumerate(models):
+    rivals = [*(_constraint_rivals(study) if with_constraints else ()), *_family_rivals(study, families)]
+    task = Task(progress, "Finding languages", len(rivals))
+    listings: list[Listing | None] = []
+    why_unlisted = None
+    for number, rival in enumerate(rivals):
+        model, listing = rival.model, None
         model.space.refuse_if_underlying_is_hidden("a typology")
-        fixed = model.learner.fixed_rankings
-        theory = Theory(model.space, framework, fixed)
-        tests = [
-            (obeys_one_of(model.space.with_syllables(), one.constraints), one.is_obeyed)
-            for one in properties(model)
-        ]
-        languages = set()
-        for winners, grammars in theory.search.languages(task.advance):
-            is_kept = ties or all(len(winner.forms) == 1 for winner in winners)
-            if is_kept and all(test(winners) == wanted for test, wanted in tests):
-                found.setdefault(winners, []).append(_analysis(theory, grammars, number))
-                languages.add(winners)
-        contenders = {word: theory.search.contender_count(place) for place, word in enumerate(words)}
-        runs.append(TypologyRun(model.params, model.constraints, contenders, len(languages), fixed))
-    patterns = [pattern for run in study.runs for pattern in run.patterns]
-    named = _named(words, found, patterns)
-    generated = {name for language in named for name in language.patterns}
-    missed = dict.fromkeys(pattern.name for pattern in patterns if pattern.name not in generated)
-    by_run = (_generated(study, model, number, named) for number, model in enumerate(models))
-    return Typology(framework, words, tuple(runs), named, tuple(missed), tuple(by_run))
+        if rival.members is not None:
+            listing = listing_of_family(rival.members, model.space.inputs, number, ties)
+            task.advance()
+        elif listed is not False:
+            theory, wanted = Theory(model.space, framework, model.learner.fixed_rankings), properties(model)
+            try:
+                listing = listing_of(theory, number, ties, wanted, task.advance)
+            except TooLarge as error:
+                if listed or wanted or not ties or not model.plan.observed:
+                    raise
+                why_unlisted = error.diagnostics[0].message
+        listings.append(listing)
+    pool = Pool(words, list(filter(None, listings)))
+    task = Task(progress, "Trying patterns", listings.count(None))
+    verdicts = [
+        pool.verdicts(listing, rival.targets)
+        if listing
+        else verdicts_one_by_one(rival.model, rival.targets, framework, time_limit, task.advance)
+        for rival, listing in zip(rivals, listings, strict=True)
+    ]
+
+    def score(numbers: Sequence[int]) -> TheoryScore | None:
+        first, own = rivals[numbers[0]], [listings[number] for number in numbers]
+        if not first.model.plan.observed:
+            return None
+        pooled = PatternVerdicts.pooled([verdicts[number] for number in numbers])
+        if None in own:
+            return score_of(first.targets, pooled)
+        targets = [rivals[number].targets for number in numbers]
+        return score_of(first.targets, pooled, *pool.overgenerated(list(filter(None, own)), targets))
+
+    runs = tuple(_run(rival, listings[number], score([number])) for number, rival in enumerate(rivals))
+    alike = [n for n, one in enumerate(rivals) if one.model.plan.observed == rivals[0].model.plan.observed]
+    generated = tuple(map(_generated, rivals, verdicts))
+    languages = () if None in listings else pool.languages(_distinct(rivals))
+    found = {name for language in languages for name in language.patterns}
+    found.update(name for own in generated for name, answer in own.items() if answer is not False)
+    return Typology(
+        framework,
+        words,
+        runs,
+        languages,
+        tuple(name for name in dict.fromkeys(chain(*generated)) if name not in found),
+        generated,
+        score(alike) if len(alike) > 1 else runs[0].score,
+        None not in listings,
+        why_unlisted,
+    )
 
 
-def _generated(
-    study: Study, model: Model, run: int, languages: Sequence[FactorialLanguage]
-) -> dict[str, bool]:
-    """A pattern's name may stand for other forms in another run, so the forms are compared."""
-    own = [language for language in languages if language.patterns and run in language.runs]
-    found: dict[str, bool] = {}
-    for pattern in (one for other in study.runs if other.space == model.space for one in other.patterns):
-        found[pattern.name] = found.get(pattern.name, True) and any(
-            all(
-                not forms or set(forms) == set(one.winners[word].forms)
-                for word, forms in pattern.forms.items()
-            )
-            for one in own
-            if pattern.name in one.patterns
+def _constraint_rivals(study: Study) -> list[_Rival]:
+    """Runs that differ only in their patterns are one theory, unless there are counts to score it on."""
+
+    def key(run: Model) -> object:
+        return run.space, run.learner.fixed_rankings, run.plan.observed and (run.plan.observed, run.patterns)
+
+    rivals = []
+    for model in study.distinct_runs(key):
+        alike = [run for run in study.runs if key(run) == key(model)]
+        own = Study("", "", tuple(alike)).distinct_runs(lambda run: run.patterns)
+        rivals.append(_Rival(model, model.params, [one for run in own for one in targets_of(run)]))
+    return rivals
+
+
+def _family_rivals(study: Study, families: Families) -> list[_Rival]:
+    def key(run: Model) -> object:
+        members = chain(*families(run).values())
+        return [list(map(one.forms, run.space.inputs)) for one in members], run.patterns, run.plan.observed
+
+    models = study.distinct_runs(key) if families(study.model) else []
+    return [
+        _Rival(
+            model, {**(model.params if len(models) > 1 else {}), "family": name}, targets_of(model), members
         )
-    return found
+        for model in models
+        for name, members in families(model).items()
+    ]
 
 
-def _analysis(theory: Theory, grammars: Any, run: int) -> Witness:
-    names = theory.space.constraint_names
-    if not isinstance(theory.framework, Ranked):
-        weights = theory.framework.weights(grammars, theory.search.base)
-        return Witness(run, weights=dict(zip(names, weights.tolist(), strict=True)))
-    return Witness(run, ercs=grammars, constraints=names)
+def _distinct(rivals: Sequence[_Rival]) -> list[Target]:
+    """A target for each pattern. One name may stand for different forms in different runs."""
+    found: dict[object, Target] = {}
+    for target in chain(*(rival.targets for rival in rivals)):
+        found.setdefault((target.pattern.name, target.pattern.signature), target)
+    return list(found.values())
 
 
-def _named(
-    words: Sequence[str], found: Mapping[tuple[Winner, ...], list[Witness]], patterns: Sequence[Pattern]
-) -> tuple[FactorialLanguage, ...]:
-    as_set: Callable[[tuple[str, ...]], frozenset[str]] = cache(frozenset)
-    # Patterns are indexed by the words they speak of, since another tool's file may leave some out.
-    declared: dict[tuple[int, ...], dict[Overt, dict[str, None]]] = {}
-    for pattern in patterns:
-        given = tuple(place for place, word in enumerate(words) if pattern.forms[word])
-        forms = tuple(frozenset(pattern.forms[words[place]]) for place in given)
-        declared.setdefault(given, {}).setdefault(forms, {})[pattern.name] = None
-    names: dict[Overt, str] = {}
-    languages = []
-    for winners in sorted(
-        found, key=lambda winners: ([w.forms for w in winners], [w.parses for w in winners])
-    ):
-        overt = tuple(as_set(winner.forms) for winner in winners)
-        name = names.setdefault(overt, f"Language{len(names) + 1}")
-        matches = (by_forms.get(tuple(overt[p] for p in given), ()) for given, by_forms in declared.items())
-        language = FactorialLanguage(name, dict(zip(words, winners, strict=True)), tuple(found[winners]))
-        languages.append(replace(language, patterns=tuple(name for match in matches for name in match)))
-    return tuple(languages)
+def _generated(rival: _Rival, verdicts: PatternVerdicts) -> dict[str, bool | None]:
+    return {name: verdicts.gives[target.key] for name, target in leading(rival.targets).items()}
+
+
+def _run(rival: _Rival, listing: Listing | None, score: TheoryScore | None) -> TypologyRun:
+    model, is_family = rival.model, rival.members is not None
+    return TypologyRun(
+        rival.params,
+        () if is_family else model.constraints,
+        listing.contenders if listing else {},
+        len(listing.languages) if listing else None,
+        () if is_family else model.learner.fixed_rankings,
+        listing.grammar_count if listing else None,
+        is_family,
+        score,
+    )
 
 
 class RankingCounts(Result, dict[str, int]):
@@ -127,7 +184,7 @@ def rankings_for(model: Model) -> RankingCounts:
     theory = Theory(model.space, "ot", model.learner.fixed_rankings)
 
     def count(pattern: Pattern) -> int:
-        rankings = theory.ranking_count(pattern.forms)
+        rankings = 0 if pattern.outside_gen else theory.ranking_count(pattern.forms)
         if rankings is None:
             problem = f"the rankings that give `{pattern.name}` take too long to count"
             raise StressError(problem, pattern.span, "Use fewer constraints.")

@@ -9,11 +9,13 @@ from typing import Any
 
 from stressdsl.analysis.optimality.bit_sets import bits
 from stressdsl.analysis.optimality.conditions import Erc, Ercs
+from stressdsl.analysis.typology.scores import Coverage, TheoryScore
 from stressdsl.analysis.typology.winners import Winner
+from stressdsl.errors import StressError
 from stressdsl.model import Pattern
 from stressdsl.model.printing import pattern_text
 from stressdsl.model.spelling import braced, quote_name
-from stressdsl.result import Record, Result, Tables, attributes, plain
+from stressdsl.result import Record, Result, Tables, attributes, plain, run_columns
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,14 @@ def _condition(erc: Erc, names: tuple[str, ...]) -> Condition:
 
 @dataclass(frozen=True, eq=False)
 class Witness:
-    """How one theory gives a language: by weights in HG, or by ranking conditions in OT.
+    """How one theory gives a language: by weights in HG, by ranking conditions in OT, or by a family's member.
 
     What follows from the conditions is worked out when it is asked for.
     """
 
     run: int  # a place in `Typology.runs`
     weights: Mapping[str, int] | None = None
+    member: str | None = None
     ercs: Ercs | None = field(default=None, repr=False)
     constraints: tuple[str, ...] = field(default=(), repr=False)
 
@@ -65,7 +68,7 @@ class Witness:
 
     def to_json(self) -> dict[str, Any]:
         if self.ercs is None:
-            return plain(attributes(self, "run", "weights"))
+            return plain(attributes(self, "run", "member" if self.member else "weights"))
         conditions = [{"above": list(one.above), "below": list(one.below)} for one in self.conditions or ()]
         ranking = plain(attributes(self, "ranking", "ranking_count"))
         return {"run": self.run, "conditions": conditions} | ranking
@@ -101,13 +104,20 @@ class FactorialLanguage:
 
 @dataclass(frozen=True)
 class TypologyRun:
-    """The size of the typology in one run of a sweep."""
+    """One theory: the constraints of one run of a sweep, or a family of patterns."""
 
     params: Mapping[str, float | str]
     constraints: tuple[str, ...]
     contenders: Mapping[str, int]  # by word: how many violation vectors can win, or serially sets of outputs
-    language_count: int
+    language_count: int | None  # None if they are not listed
     fixed_rankings: tuple[tuple[int, int], ...] = ()  # constraints by place, the higher first
+    grammar_count: int | None = None  # of total rankings, or of a family's members
+    is_family: bool = False  # the theory is a family of patterns, and has no constraints
+    score: TheoryScore | None = None  # if the study has observed counts
+
+    def to_json(self) -> dict[str, Any]:
+        kept = "params", "constraints", "contenders", "language_count", "fixed_rankings"
+        return plain(attributes(self, *kept)) | (self.score.to_json() if self.score else {})
 
 
 @dataclass(frozen=True)
@@ -119,7 +129,16 @@ class Typology(Result):
     runs: tuple[TypologyRun, ...]
     languages: tuple[FactorialLanguage, ...]
     missed: tuple[str, ...]  # declared patterns that no language has
-    generated: tuple[Mapping[str, bool], ...] = ()  # for each run, whether it gives each of its patterns
+    # For each run, whether it gives each of its patterns. None: undecided in the time.
+    generated: tuple[Mapping[str, bool | None], ...] = ()
+    score: TheoryScore | None = None  # of all the runs together, if the study has observed counts
+    is_listed: bool = True  # otherwise only the patterns were tried, and `languages` is empty
+    why_unlisted: str | None = None  # the limit that it passed
+
+    @property
+    def coverage(self) -> Coverage | None:
+        """How many of the observed patterns and languages are generated."""
+        return self.score.coverage if self.score else None
 
     @property
     def extra(self) -> tuple[FactorialLanguage, ...]:
@@ -127,10 +146,13 @@ class Typology(Result):
 
     @property
     def overt_count(self) -> int:
+        """How many of the listed languages sound different."""
         return len({language.name for language in self.languages})
 
     def as_patterns(self) -> str:
         """A `.stress` file with a pattern for each set of overt forms. Tied forms vary equally."""
+        if not self.is_listed:
+            raise StressError("this typology's languages are not listed, so they cannot be written")
         distinct = {language.name: language for language in self.languages}
         lines = [
             f"// The {len(distinct):,} overt patterns of a factorial typology in {self.framework.upper()}."
@@ -161,16 +183,35 @@ class Typology(Result):
                     {"number": number, "language": one.name, "word": word, "form": form} for form in forms
                 )
 
+    def _scores(self) -> Iterator[Record]:
+        for number, run in enumerate(self.runs):
+            if score := run.score:
+                fit = score.share_fit
+                yield run_columns(number, run.params) | {
+                    **plain(score.coverage),
+                    "generated": score.overt_count,
+                    "overgenerated": score.overgenerated_count,
+                    "spearman": fit and fit.spearman,
+                    "log_likelihood": fit and fit.log_likelihood,
+                }
+
+    def _patterns(self) -> Iterator[Record]:
+        for number, (run, gives) in enumerate(zip(self.runs, self.generated, strict=True)):
+            lead = run_columns(number, run.params)
+            yield from (lead | {"pattern": name, "generated": answer} for name, answer in gives.items())
+
     def tables(self) -> Tables:
-        return {"languages": self._languages, "forms": self._forms}
+        listed: Tables = {"languages": self._languages, "forms": self._forms} if self.is_listed else {}
+        return listed | ({"scores": self._scores} if self.score else {}) | {"patterns": self._patterns}
 
     def to_json(self) -> dict[str, Any]:
         return {
             "framework": self.framework,
+            "listed": self.is_listed,
             "languages": [language.to_json() for language in self.languages],
-            "overt_count": self.overt_count,
+            "overt_count": self.overt_count if self.is_listed else None,
             "missed": list(self.missed),
             "generated": plain(self.generated),
             "extra": list(dict.fromkeys(language.name for language in self.extra)),
-            "runs": plain(self.runs),
-        }
+            "runs": [run.to_json() for run in self.runs],
+        } | (self.score.to_json() if self.score else {})

@@ -24,6 +24,7 @@ from stressdsl.analysis.typology.winners import (
 from stressdsl.array_types import Array
 from stressdsl.lattice.fronts import Fronts, unbounded
 from stressdsl.lattice.trellis import Part, trellis_of, whole_violations
+from stressdsl.model.catalogue import main_stress
 from stressdsl.prosody.spaces import Space
 
 WORTH_THINNING = 200
@@ -59,12 +60,15 @@ class ParallelLanguages:
             yield tuple(known[pair] for pair in chosen), grammars
             advance(0.3 / len(languages))
 
-    def giving(self, forms: Mapping[int, Collection[str]]) -> Iterator[Any]:
+    def giving(self, forms: Mapping[int, Collection[str]], main_only: bool) -> Iterator[Any]:
         """Sets of grammars, with none in common, under which these words have exactly these overt forms."""
 
         @cache
         def allowed(word: int, winner: int) -> bool:
-            return set(self._best(word, winner).forms(len(forms[word]) + 1)) == set(forms[word])
+            best = self._best(word, winner)
+            if main_only:
+                return set(map(main_stress, best.winner().forms)) == set(forms[word])
+            return set(best.forms(len(forms[word]) + 1)) == set(forms[word])
 
         words = [word for word in self._order if word in forms]
         return (grammars for _, grammars in self._search(words, allowed=allowed))
@@ -79,10 +83,12 @@ class ParallelLanguages:
         """Most words of a lexicon repeat an earlier word's contest, once their offsets are left out."""
         front = self._fronts.of(word)
         contenders = front[self.framework.able_to_win(front)]
-        return self._contests.setdefault(tuple(contenders.ravel().tolist()), Contest(contenders))
+        return self._contests.setdefault(
+            tuple(contenders.ravel().tolist()), Contest(contenders, self.framework.tick)
+        )
 
     def _thinned(self, vectors: Array) -> Array:
-        kept = unbounded(vectors)
+        kept = unbounded(vectors, self.framework.tick)
         if len(kept) > limits.CONTENDERS:
             problem = f"a word has more than {limits.CONTENDERS:,} candidates that no other one bounds"
             raise TooLarge(problem, hint=FEWER)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from stressdsl.analysis.frameworks import Framework
-from stressdsl.analysis.serial.branching import Branching, Goal
+from stressdsl.analysis.serial.branching import Branching, Goal, goal_of
 from stressdsl.analysis.typology.winners import PARSES_KEPT, Winner, check_language_count, check_tie_count
 from stressdsl.prosody.derivations import outputs_of
 from stressdsl.prosody.spaces import Space
@@ -22,7 +22,7 @@ class SerialLanguages:
         self._search = Branching(space, framework)
         self.base = self._search.base
         self._winners: list[dict[frozenset[Stage], Winner]] = [{} for _ in space.words]
-        self._goal = cache(self._search.goal)
+        self._goal = cache(partial(goal_of, self._search.gen, all_of_them=True))
 
     def contender_count(self, word: int) -> int:
         """How many different sets of outputs the word has had in the languages so far."""
@@ -32,22 +32,24 @@ class SerialLanguages:
         """Each language's winners by word, with grammars that give it. `advance` is told of 1 in all."""
         order = self._search.order
         goals, everything = dict.fromkeys(order, Goal()), self.framework.all_grammars()
-        for count, branch in enumerate(self._search.branches(goals, everything, advance=advance), 1):
+        for count, branch in enumerate(
+            self._search.branches(goals, everything, tick=self.framework.tick, advance=advance), 1
+        ):
             check_language_count(count, self._space)
             courses = dict(zip(order, branch.courses, strict=True))
             winners = (self._winner(word, frozenset(outputs_of(courses[word]))) for word in sorted(courses))
             yield tuple(winners), branch.grammars
 
-    def giving(self, forms: Mapping[int, Collection[str]]) -> Iterator[Any]:
+    def giving(self, forms: Mapping[int, Collection[str]], main_only: bool) -> Iterator[Any]:
         """Sets of grammars, with none in common, under which these words have exactly these overt forms."""
         goals = {
             word: self._goal(
-                frozenset(self._space.encode(word, form) for form in forms[word]), all_of_them=True
+                frozenset(self._space.encode(word, one) for one in forms[word]), main_only=main_only
             )
             for word in self._search.order
             if word in forms
         }
-        branches = self._search.branches(goals, self.framework.all_grammars())
+        branches = self._search.branches(goals, self.framework.all_grammars(), tick=self.framework.tick)
         for count, branch in enumerate(branches, 1):
             check_language_count(count, self._space)
             yield branch.grammars

@@ -350,14 +350,16 @@ class Resolver(OverriddenFile):
         """Also checks the file's declarations that take no part.
 
         `may_be_outside_gen` says, by a pattern's name, whether a form that GEN lacks is excused. It always
-        is in the pattern of a real language, where it is a failing of the theory and no mistake in the file.
+        is in a pattern that real languages have, where it is a failing of the theory and no mistake in the file.
         """
 
         def pattern(declared: Declared, name: str) -> Pattern:
             found = self.patterns.pattern(declared, name)
-            is_fault = found.outside_gen and not (self.records.of(declared) or may_be_outside_gen(name))
+            is_real = self.records.of(declared) or name in counted
+            is_fault = found.outside_gen and not (is_real or may_be_outside_gen(name))
             return self.patterns.fitting(declared, name) if is_fault else found
 
+        counted: set[str] = set()
         scope, mishear = self.scope, partial(mishear_of, read=self.sequences, types=self.types)
         with Problems() as problems:
             problems.each(self.sequences.declared_class, scope.own["class"].values())
@@ -370,6 +372,7 @@ class Resolver(OverriddenFile):
                 learner = replace(learner, fixed_rankings=fixed)
             with problems.noted():
                 plan = plan_of(self._settings("study"), self)
+                counted.update(name for one in plan.observed for name in one.patterns)
             with problems.noted():
                 self._gen()
             with problems.noted():
