@@ -18,6 +18,7 @@ from stressdsl.analysis.statistics import Correlates as Correlates
 from stressdsl.analysis.statistics import EdgeStatistics as EdgeStatistics
 from stressdsl.analysis.statistics import LengthFit as LengthFit
 from stressdsl.analysis.statistics import Resampling as Resampling
+from stressdsl.analysis.subsets.results import BestSubsets as BestSubsets
 from stressdsl.analysis.tableau import WordTableau as WordTableau
 from stressdsl.analysis.typology import RankingCounts as RankingCounts
 from stressdsl.analysis.typology.languages import Typology as Typology
@@ -38,6 +39,7 @@ from stressdsl.api.loading import load as load
 from stressdsl.api.loading import loads as loads
 from stressdsl.api.loading import review as review
 from stressdsl.api.reproducing import reproduce as reproduce
+from stressdsl.api.searching import search as search
 from stressdsl.api.simulating import open_results as open_results
 from stressdsl.api.simulating import simulate as simulate
 from stressdsl.api.simulating import write_report as write_report

@@ -114,7 +114,8 @@ class Ranked(Framework[Ercs]):
         return [(winner, grammars.basis(contest.conditions[winner])) for winner in winners]
 
     def giving(self, contest: Contest, winner: int) -> Ercs:
-        return contest.conditions[winner]
+        # Against the fixed rankings, a candidate that is no contender could win.
+        return self.all_grammars().basis(contest.conditions[winner])
 
     def weights(self, grammars: Ercs, base: int) -> Array:
         return ranking_weights(grammars.strata(), base)

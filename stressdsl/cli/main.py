@@ -31,6 +31,8 @@ COMMANDS = {
     "tableau": ("commands.tableau", "List a word's candidates with their violations."),
     "patterns": ("commands.patterns", "Show each pattern's forms."),
     "typology": ("commands.typology", "Compute the factorial typology in OT or HG."),
+    "search": ("commands.search", "Find the constraints that cover most of the observed languages."),
+    "score": ("commands.score", "Compare theories by how well their learners predict unseen families."),
     "fit": ("commands.fit", "Find the MaxEnt weights that make the data most likely."),
     "rank": ("commands.rank", "Find an OT ranking for a pattern, and draw its Hasse diagram."),
     "identify": ("commands.identify", "Find the library's patterns that are nearest to some forms."),

@@ -8,6 +8,7 @@ could have helped at any of its dead ends, and so rules out every subset that ha
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from stressdsl.analysis.frameworks import Framework, Ranked
@@ -27,6 +28,10 @@ class Finding(NamedTuple):
 
     def settles(self, subset: int) -> bool:
         return subset & self.present == self.present and not subset & self.absent
+
+    def added_to(self, others: Sequence[Finding]) -> list[Finding]:
+        """Without those that it implies."""
+        return [*(one for one in others if self.present & ~one.present or self.absent & ~one.absent), self]
 
 
 class _Walk(NamedTuple):
@@ -69,10 +74,11 @@ class Prover:
         self._order = {word: place for place, word in enumerate(wanted)}
         self._variants = {word: (1 << len(own)) - 1 for word, own in wanted.items() if len(own) > 1}
         self._troublesome: list[int] = []  # the words that some grammar has got wrong
-        self.findings: list[Finding] = []
+        self.successes: list[Finding] = []
+        self.failures: list[Finding] = []
 
     def known(self, subset: int) -> Finding | None:
-        for finding in reversed(self.findings):
+        for finding in chain(reversed(self.successes), reversed(self.failures)):
             if not subset & finding.absent and subset & finding.present == finding.present:
                 return finding
         return None
@@ -88,7 +94,10 @@ class Prover:
                 finding = self._with_ties(subset)
         except RecursionError:
             raise OutOfTime from None
-        self.findings.append(finding)
+        if finding.gives:
+            self.successes = finding.added_to(self.successes)
+        else:
+            self.failures = finding.added_to(self.failures)
         return finding
 
     def _with_ties(self, subset: int) -> Finding:

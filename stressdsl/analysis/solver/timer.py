@@ -11,11 +11,17 @@ from stressdsl.stopping import check_stop
 
 class Timer:
     def __init__(self) -> None:
-        self._deadline = math.inf
+        self._seconds = self._deadline = math.inf
 
     def allow(self, seconds: float) -> None:
         """From now."""
-        self._deadline = time.monotonic() + seconds
+        self._seconds, self._deadline = seconds, time.monotonic() + seconds
+
+    @property
+    def share_used(self) -> float:
+        if not 0 < self._seconds < math.inf:
+            return 0
+        return min(1, 1 - (self._deadline - time.monotonic()) / self._seconds)
 
     def tick(self) -> None:
         """Raises OutOfTime once the time has passed."""

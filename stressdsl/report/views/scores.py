@@ -45,18 +45,18 @@ def covers(score: TheoryScore) -> str:
     )
 
 
-def _with_counts(before: str, counts: Mapping[str, float], full: bool) -> Paragraph:
+def with_counts(before: str, counts: Mapping[str, float], full: bool) -> Paragraph:
     items = [f"{name} ({amount(count)})" for name, count in counts.items()]
     return Paragraph(before + ", ".join(items) if full else in_a_line(before, items))
 
 
 def misses(score: TheoryScore, full: bool) -> Iterator[Block]:
     if score.missed:
-        yield _with_counts("Patterns missed, with their numbers of languages: ", score.missed, full)
+        yield with_counts("Patterns missed, with their numbers of languages: ", score.missed, full)
     elif not score.undecided:
         yield Paragraph("No observed pattern is missed.")
     if score.undecided:
-        yield _with_counts("Undecided, so try a longer --time-limit: ", score.undecided, full)
+        yield with_counts("Undecided, so try a longer --time-limit: ", score.undecided, full)
     if full:
         yield from (Paragraph(f"No candidate fits {name}: {why}.") for name, why in score.outside_gen.items())
     elif score.outside_gen:
