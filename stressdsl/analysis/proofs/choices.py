@@ -7,6 +7,8 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
+import numpy as np
+
 from stressdsl.analysis.optimality.bit_sets import bit_sets
 from stressdsl.analysis.proofs.comparisons import Comparisons
 from stressdsl.array_types import Array
@@ -25,7 +27,7 @@ class Option(NamedTuple):
     pairs: int  # which their winning demands
     forms: int
     stages: tuple[Hashable, ...]
-    splitters: int = 0  # the constraints that would break their tie
+    splitters: int = 0  # the constraints that could favour one that they stand for over another
 
 
 class Choices:
@@ -53,6 +55,25 @@ class Choices:
     def singly(self) -> Iterator[Option]:
         """Where each candidate is an output, and it is enough that one of them beats every rival."""
         return (Option(self._over_rivals(place), one.form, ()) for place, one in enumerate(self._sequels))
+
+    def thinned(self, kept: Sequence[int]) -> list[Option]:
+        """The same, but fewer, and with no grammar in common.
+
+        A candidate stands for all those that are no better on any kept constraint, and has to beat the rest.
+        """
+        vectors, splitters = self._vectors, {}
+        waiting = np.argsort(vectors[:, kept].sum(axis=1), kind="stable")
+        while len(waiting):
+            is_better = vectors[waiting] < vectors[waiting[0]]
+            escapes = is_better[:, kept].any(axis=1)
+            splitters[int(waiting[0])] = bit_sets(is_better[~escapes].any(axis=0, keepdims=True))[0]
+            waiting = waiting[escapes]
+        options = []
+        for winner, own in splitters.items():
+            others = vectors[[one for one in splitters if one != winner]] - vectors[winner]
+            pairs = reduce(or_, self._comparisons.add(others), self._over_rivals(winner))
+            options.append(Option(pairs, self._sequels[winner].form, (), own))
+        return options
 
     def by_ties(self, subset: int) -> Iterator[Option]:
         """Candidates that these constraints cannot tell apart win together, against all the others."""

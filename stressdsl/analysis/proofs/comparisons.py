@@ -111,12 +111,12 @@ class RankedComparisons(Comparisons):
 
 
 class WeightedComparisons(Comparisons):
-    """A grammar is a vertex of the linear program, with its pairs in the order that they came."""
+    """A grammar is a vertex of the linear program, with its pairs in order and its subset."""
 
     def __init__(self, constraints: int):
         super().__init__(constraints)
         self._rows: Array = np.zeros((16, constraints), np.int64)  # with room to grow
-        self._refuted: list[Unsatisfiable] = []
+        self._refuted: dict[int, list[Unsatisfiable]] = {}  # by the pairs that were being added
 
     def _keys(self, rows: Array) -> Sequence[object]:
         return [row.tobytes() for row in rows]
@@ -127,29 +127,27 @@ class WeightedComparisons(Comparisons):
         self._rows[first : first + len(rows)] = rows
 
     def start(self, kept: Sequence[int]) -> Satisfied:
-        subset = sum(1 << constraint for constraint in kept)
-        refuted = [one for one in self._refuted if not one.helpers & subset]
-        return Satisfied(0, (Vertex.lowest(len(kept)), [], refuted))
+        return Satisfied(0, (Vertex.lowest(len(kept)), [], sum(1 << constraint for constraint in kept)))
 
     def adding(self, before: Satisfied, pairs: int, kept: Sequence[int]) -> Satisfied | Unsatisfiable:
-        (vertex, numbers, refuted), together = before.grammar, pairs | before.pairs
+        (vertex, numbers, subset), together = before.grammar, pairs | before.pairs
+        refuted = self._refuted.setdefault(pairs, [])
         for known in refuted:
-            if known.pairs & together == known.pairs:
+            if not known.helpers & subset and known.pairs & together == known.pairs:
                 return known
         numbers = [*numbers, *bits(pairs & ~before.pairs)]
         rows = self._rows[numbers]
         found = vertex.satisfying(rows[:, kept])
         if not isinstance(found, Contradiction):
-            return Satisfied(together, (found, numbers, refuted))
+            return Satisfied(together, (found, numbers, subset))
         # These multiples of the rows add up to one that no kept constraint can satisfy (Farkas's lemma).
         total = exact_product(np.array(list(found.multiples.values()), object), rows[list(found.multiples)])
         blamed = sum(1 << numbers[row] for row in found.multiples)
         known = Unsatisfiable(blamed, bit_sets(total[None] > 0)[0])
         refuted.append(known)
-        self._refuted.append(known)
         return known
 
     def weights(self, found: Satisfied, kept: Sequence[int], base: int) -> tuple[list[int], Array]:
         weights = found.grammar[0].weights
-        places = np.flatnonzero(weights)
+        places = np.flatnonzero(weights).tolist()
         return [kept[place] for place in places], weights[places]

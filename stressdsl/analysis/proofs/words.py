@@ -29,6 +29,8 @@ Wanted = Mapping[int, Sequence[Labels]]  # by word, from the shortest
 
 
 class WordTableaux(ABC):
+    """The words of one pattern."""
+
     def __init__(
         self,
         space: Space,
@@ -39,10 +41,10 @@ class WordTableaux(ABC):
     ):
         """With `main_only`, the wanted forms have no secondary stress, and a candidate's is ignored."""
         self._space, self._wanted, self._main_only = space, wanted, main_only
-        self._comparisons, self._tick = comparisons, tick
+        self._comparisons, self.tick = comparisons, tick
         self._vectors = space.remembered("whole violations", lambda: whole_violations(space.compile())[0])
         self.base = space.remembered("ranking base", lambda: ranking_base(self._vectors, space.compile()))
-        self.choices = cache(self._choices)
+        self.is_serial, self.choices = space.is_serial, cache(self._choices)
 
     @abstractmethod
     def first(self, word: int) -> Hashable:
@@ -74,7 +76,7 @@ class _Batch:
         self.vectors = owner._vectors[kinds]
         self.is_empty = self.trellis.is_empty
         self.lacking = np.logical_or.reduceat(self.is_empty, self.firsts[:-1])
-        self.fronts = Fronts(self.trellis, owner._vectors, lambda rows: unbounded(rows, owner._tick))
+        self.fronts = Fronts(self.trellis, owner._vectors, lambda rows: unbounded(rows, owner.tick))
 
 
 class ParallelTableaux(WordTableaux):
@@ -143,7 +145,9 @@ class SerialTableaux(WordTableaux):
             lambda word: goal_of(self._gen, wanted[word], all_of_them=False, main_only=main_only)
         )
         # All the patterns of a space share their steps.
-        self._steps = space.remembered("steps with violations", dict)
+        self._steps: dict[tuple[int, Stage], tuple[list[Stage], Array]] = space.remembered(
+            "steps with violations", dict
+        )
 
     def first(self, word: int) -> Stage:
         return self._space.stages.bare(word)
@@ -179,7 +183,7 @@ class SerialTableaux(WordTableaux):
         allows, waiting = self._goal(word).allows, [self.first(word)]
         reached = set(waiting)
         while waiting:
-            self._tick()
+            self.tick()
             candidates, violations = self._step(word, stage := waiting.pop())
             costs = exact_product(violations[:, constraints], weights)
             winners = [candidates[place] for place in np.flatnonzero(costs == costs.min())]
