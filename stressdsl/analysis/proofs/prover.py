@@ -54,6 +54,7 @@ class Prover:
         pairs = framework.all_fixed
         rows = self._comparisons.add(rows_of(pairs, framework.constraints)) if pairs else []
         self._fixed = [(1 << one | 1 << other, row) for (one, other), row in zip(pairs, rows, strict=True)]
+        self._everything = (1 << framework.constraints) - 1
         self._order = {word: place for place, word in enumerate(wanted)}
         self._variants = {word: (1 << len(own)) - 1 for word, own in wanted.items() if len(own) > 1}
         self._troublesome: list[int] = []  # the words that some grammar has got wrong
@@ -74,7 +75,9 @@ class Prover:
         try:
             # A failure that does not depend on ties rules out far more subsets, so that is sought first.
             finding = self._decide(subset, with_ties=False)
-            if finding.gives and self._variants:
+            if not finding.gives and self._tableaux.is_serial:
+                finding = self._strengthened(finding, subset)
+            elif finding.gives and self._variants:
                 finding = self._with_ties(subset)
         except RecursionError:
             raise OutOfTime from None
@@ -83,6 +86,19 @@ class Prover:
         else:
             self.failures = finding.added_to(self.failures)
         return finding
+
+    def _strengthened(self, failure: Finding, subset: int) -> Finding:
+        """Ties between steps make a failure name many helpers, most of which would not really help."""
+        if self._fixed or self._variants:
+            return failure
+        for helper in bits(failure.absent):
+            wider = self._everything & ~failure.absent | 1 << helper
+            if failure.absent >> helper & 1 and not any(one.settles(wider) for one in self.successes):
+                if (finding := self._decide(wider, with_ties=False)).gives:
+                    self.successes = finding.added_to(self.successes)
+                else:
+                    failure = finding
+        return failure
 
     def _with_ties(self, subset: int) -> Finding:
         """A failure is traced to the few constraints that break the tie."""
