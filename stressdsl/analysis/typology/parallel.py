@@ -9,16 +9,26 @@ from typing import Any
 import numpy as np
 
 from stressdsl import limits
-from stressdsl.analysis.frameworks import Contest, Framework
+from stressdsl.analysis.frameworks import Contest, Framework, Weighted
 from stressdsl.analysis.optimality.demotion import ranking_base
-from stressdsl.analysis.typology.winners import FEWER, BestCandidates, Winner, check_language_count
+from stressdsl.analysis.solver.search import rows_of
+from stressdsl.analysis.typology.sampling import languages_found
+from stressdsl.analysis.typology.winners import (
+    FEWER,
+    BestCandidates,
+    TooLarge,
+    Winner,
+    check_language_count,
+    most_languages,
+)
 from stressdsl.array_types import Array
-from stressdsl.errors import StressError
 from stressdsl.lattice.fronts import Fronts, unbounded
 from stressdsl.lattice.trellis import Part, trellis_of, whole_violations
+from stressdsl.model.catalogue import main_stress
 from stressdsl.prosody.spaces import Space
 
 WORTH_THINNING = 200
+WORTH_SAMPLING = 1_000  # languages so far, in HG
 
 
 class ParallelLanguages:
@@ -50,12 +60,15 @@ class ParallelLanguages:
             yield tuple(known[pair] for pair in chosen), grammars
             advance(0.3 / len(languages))
 
-    def giving(self, forms: Mapping[int, Collection[str]]) -> Iterator[Any]:
+    def giving(self, forms: Mapping[int, Collection[str]], main_only: bool) -> Iterator[Any]:
         """Sets of grammars, with none in common, under which these words have exactly these overt forms."""
 
         @cache
         def allowed(word: int, winner: int) -> bool:
-            return set(self._best(word, winner).forms(len(forms[word]) + 1)) == set(forms[word])
+            best = self._best(word, winner)
+            if main_only:
+                return set(map(main_stress, best.winner().forms)) == set(forms[word])
+            return set(best.forms(len(forms[word]) + 1)) == set(forms[word])
 
         words = [word for word in self._order if word in forms]
         return (grammars for _, grammars in self._search(words, allowed=allowed))
@@ -70,20 +83,27 @@ class ParallelLanguages:
         """Most words of a lexicon repeat an earlier word's contest, once their offsets are left out."""
         front = self._fronts.of(word)
         contenders = front[self.framework.able_to_win(front)]
-        return self._contests.setdefault(tuple(contenders.ravel().tolist()), Contest(contenders))
+        return self._contests.setdefault(
+            tuple(contenders.ravel().tolist()), Contest(contenders, self.framework.tick)
+        )
 
     def _thinned(self, vectors: Array) -> Array:
-        kept = unbounded(vectors)
+        kept = unbounded(vectors, self.framework.tick)
         if len(kept) > limits.CONTENDERS:
             problem = f"a word has more than {limits.CONTENDERS:,} candidates that no other one bounds"
-            raise StressError(problem, hint=FEWER)
+            raise TooLarge(problem, hint=FEWER)
         return kept[self.framework.able_to_win(kept)] if len(kept) > WORTH_THINNING else kept
+
+    def _sampled_count(self) -> int:
+        contests = [one.contenders for one in dict.fromkeys(map(self._contest, self._order))]
+        fixed_rows = rows_of(self.framework.fixed, self.framework.constraints)
+        return languages_found(contests, fixed_rows, most_languages(self._space))
 
     def _search(
         self,
         words: list[int],
         advance: Callable[[float], None] = lambda words: None,
-        allowed: Callable[[int, int], bool] = lambda word, winner: True,
+        allowed: Callable[[int, int], bool] | None = None,
     ) -> list[tuple[tuple[int, ...], Any]]:
         """Every choice of a contender for each of these words that some grammars make, breadth first.
 
@@ -91,7 +111,8 @@ class ParallelLanguages:
         """
         partial: list[tuple[tuple[int, ...], Any]] = [((), self.framework.all_grammars())]
         step_of: dict[Contest, int] = {}
-        steps = []
+        steps, may_sample = [], allowed is None and isinstance(self.framework, Weighted)
+        allowed = allowed or (lambda word, winner: True)
         for word in words:
             if not partial:
                 break
@@ -106,6 +127,9 @@ class ParallelLanguages:
                         if allowed(word, winner):
                             longer.append(((*choices, winner), narrowed))
                     check_language_count(len(longer), self._space, word)
+                    if may_sample and len(longer) > WORTH_SAMPLING:
+                        may_sample = False
+                        check_language_count(self._sampled_count(), self._space)
                     advance(1 / len(partial))
                 partial = longer
             steps.append(step_of[contest])
