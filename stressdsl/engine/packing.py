@@ -9,7 +9,15 @@ import numpy as np
 
 from stressdsl import limits
 from stressdsl.array_types import Floats, Indices
-from stressdsl.engine.kernels.layout import PackedForms, PackedLattices, PackedPatterns, PairedLattices
+from stressdsl.engine.kernels.lanes import LANES
+from stressdsl.engine.kernels.layout import (
+    MOST_CANDIDATES,
+    PackedForms,
+    PackedLattices,
+    PackedPatterns,
+    PairedLattices,
+    ShortTableaux,
+)
 from stressdsl.engine.products import plan_products
 from stressdsl.engine.settings import EncodedPattern
 from stressdsl.errors import StressError
@@ -19,6 +27,38 @@ from stressdsl.lattice.lattices import Labels, Lattices, concatenated_ranges
 
 def _starts(counts: Sequence[int] | np.ndarray) -> Indices:
     return np.concatenate([[0], np.cumsum(counts)]).astype(np.uint32)
+
+
+def aligned(*shape: int) -> Floats:
+    """Zeros that begin on one of the processor's cache lines, where rows of lanes are quickest to read."""
+    size = math.prod(shape)
+    memory = np.zeros(size + LANES)
+    skip = -memory.ctypes.data % (LANES * memory.itemsize) // memory.itemsize
+    return memory[skip : skip + size].reshape(shape)
+
+
+def padded(numbers: Floats, width: int | None = None) -> Floats:
+    """With zeros at the end of the last axis, so that it (or one of that `width`) fills rows of lanes."""
+    *shape, columns = numbers.shape
+    whole = aligned(*shape, math.ceil((width or columns) / LANES) * LANES)
+    whole[..., :columns] = numbers
+    return whole
+
+
+def pack_tableaux(lattices: Lattices) -> ShortTableaux:
+    first_arcs = lattices.first_arc[lattices.first_state].astype(np.intp)
+    counts = np.diff(first_arcs)
+    # Lanes work through every constraint, where a lattice's program passes over those that are not violated.
+    is_short = (lattices.lengths == 1) & (np.maximum(counts, lattices.constraint_count) <= MOST_CANDIDATES)
+    first_row = _starts(is_short * -(-counts // LANES))
+    word, arcs = concatenated_ranges(first_arcs[:-1], first_arcs[:-1] + counts * is_short)
+    row, lane = np.divmod(arcs - first_arcs[word], LANES)
+    row += first_row[word]
+    violations = aligned(int(first_row[-1]), lattices.constraint_count, LANES)
+    labels = aligned(len(violations), LANES)
+    labels[:] = -1
+    violations[row, :, lane], labels[row, lane] = lattices.vectors[lattices.kind[arcs]], lattices.label[arcs]
+    return ShortTableaux(first_row, violations, labels)
 
 
 def pack_lattices(lattices: Lattices, frequencies: Sequence[float]) -> PackedLattices:
@@ -31,9 +71,10 @@ def pack_lattices(lattices: Lattices, frequencies: Sequence[float]) -> PackedLat
         lattices.target,
         lattices.label,
         lattices.kind,
-        np.ascontiguousarray(lattices.vectors),
+        padded(lattices.vectors),
+        lattices.constraint_count,
         lattices.lengths,
-        lattices.most_violations(),
+        padded(lattices.most_violations()),
         *plan_products(lattices),
         frequency,
         *_alias_table(frequency),

@@ -36,6 +36,18 @@ class _Program:
             self._made.append(vector)
         return self.slots[vector]
 
+    def in_rounds(self) -> list[int]:
+        """Puts the steps that need not wait for each other side by side. Returns each slot's new number."""
+        first = len(self.slots) - len(self.steps)
+        rounds = [0] * first
+        for one, other in self.steps:
+            rounds.append(max(rounds[one], rounds[other]) + 1)
+        order = sorted(range(len(rounds)), key=rounds.__getitem__)
+        renumbered = sorted(range(len(rounds)), key=order.__getitem__)
+        steps = (self.steps[slot - first] for slot in order[first:])
+        self.steps = [(renumbered[one], renumbered[other]) for one, other in steps]
+        return renumbered
+
     def _part_of(self, vector: int) -> int:
         # A subtraction that borrows leaves a count near 2^BITS, which no known vector has.
         recent = self._made[: -SEARCH_WIDTH - 1 : -1]
@@ -76,7 +88,8 @@ def plan_products(lattices: Lattices) -> tuple[Indices, Indices, Indices, bool]:
             plan = _Program(lattices.constraint_count, parts)
             for kind in kinds[np.argsort(sizes[kinds], kind="stable")].tolist():
                 plan.slot(packed[kind])
-            slots = np.array([plan.slots[packed[kind]] for kind in kinds.tolist()])
+            renumbered = plan.in_rounds()
+            slots = np.array([renumbered[plan.slots[packed[kind]]] for kind in kinds.tolist()])
             planned[kinds.tobytes()] = (len(steps) // 2, len(steps) // 2 + len(plan.steps)), slots
             steps.extend(chain.from_iterable(plan.steps))
         program[word], slots = planned[kinds.tobytes()]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from stressdsl import limits
@@ -13,20 +11,23 @@ from stressdsl.engine.kernels.layout import (
     ALL,
     EXACT_BITS,
     GROUP,
+    MOST_CANDIDATES,
+    TIED,
     MeasureScratch,
     NoisyScratch,
     PackedLattices,
     Scratch,
     Work,
 )
+from stressdsl.engine.packing import aligned
 from stressdsl.engine.setup import Setup
 
 
 def new_work(setup: Setup, agents: int, draws: int) -> Work:
     """With room for so many grammars, and so many draws of noise."""
     packed = setup.packed
-    memory = _scratch(packed, agents), _noisy_scratch(packed, agents, draws), _measure_scratch(setup)
-    return Work(packed, setup.rules, setup.channel, setup.pairs, setup.targets, *memory)
+    memory = _scratch(setup, agents), _noisy_scratch(packed, agents, draws), _measure_scratch(setup)
+    return Work(packed, setup.tableaux, setup.rules, setup.channel, setup.pairs, setup.targets, *memory)
 
 
 def _slots(packed: PackedLattices) -> int:
@@ -38,23 +39,21 @@ def _widest(firsts: Indices) -> int:
 
 
 def _lanes(*shape: int) -> Floats:
-    """Rows of lanes, aligned with the processor's cache lines."""
-    size = math.prod(shape) * LANES
-    memory = np.zeros(size + 8)
-    skip = -memory.ctypes.data % 64 // 8
-    return memory[skip : skip + size].reshape(*shape, LANES)
+    return aligned(*shape, LANES)
 
 
-def _scratch(packed: PackedLattices, agents: int) -> Scratch:
+def _scratch(setup: Setup, agents: int) -> Scratch:
+    packed = setup.packed
     words, states, arcs = len(packed.length), len(packed.position), len(packed.target)
-    constraints, longest, slots = packed.vectors.shape[1], int(packed.length.max()), _slots(packed)
+    padded, longest, slots = packed.vectors.shape[1], int(packed.length.max()), _slots(packed)
     scratch = Scratch(
-        weights=np.zeros((agents, constraints)),
+        weights=aligned(agents, padded),
         factor=np.ones((agents, slots)),
         version=np.zeros(agents, np.int64),
+        factored=np.zeros(agents, np.int64),
         evaluated=np.full((agents, words), -1),
         p_error=np.ones((agents, words)),
-        evaluated_at=np.zeros((agents, words, constraints)),
+        evaluated_at=aligned(agents, words, padded),
         bounded=np.full((agents, words), -1),
         ceiling=np.zeros((agents, words)),
         arc_weight=np.zeros((agents, arcs)),
@@ -62,11 +61,14 @@ def _scratch(packed: PackedLattices, agents: int) -> Scratch:
         members=np.zeros((3, arcs), np.uint32),
         members_end=np.zeros((3, words), np.uint32),
         forms=np.zeros((3, words, longest), np.uint32),
+        member_forms=np.full((3, words, longest), TIED),
+        candidates=_lanes(MOST_CANDIDATES // LANES),
         syllables=np.zeros(limits.SYLLABLES, np.int64),
         varies=np.zeros(words, np.bool_),
+        sites=np.zeros((words, len(setup.channel.probability)), np.int64),
         paths=np.zeros((2, longest), np.uint32),
-        change=np.zeros(constraints),
-        values=np.zeros(constraints),
+        change=aligned(padded),
+        values=np.zeros(packed.constraints),
         slot_cost=np.zeros(slots),
         cost=np.zeros(arcs),
         least=np.zeros(states),
@@ -80,7 +82,7 @@ def _scratch(packed: PackedLattices, agents: int) -> Scratch:
 
 
 def _noisy_scratch(packed: PackedLattices, agents: int, draws: int) -> NoisyScratch:
-    words, constraints, states = len(packed.length), packed.vectors.shape[1], _widest(packed.first_state)
+    words, constraints, states = len(packed.length), packed.constraints, _widest(packed.first_state)
     # The keys are small enough for a whole word's to add up exactly.
     keys = np.random.default_rng(0).integers(
         2**EXACT_BITS // limits.SYLLABLES, size=(packed.length.max(), packed.label.max() + 1)
@@ -97,7 +99,6 @@ def _noisy_scratch(packed: PackedLattices, agents: int, draws: int) -> NoisyScra
         least=_lanes(states),
         keys=_lanes(states),
         label_keys=keys.astype(np.float64),
-        parsed=np.full(words, -1.0),
         sampled=_lanes(draws),
         uncounted=_lanes(draws),
         branch=np.zeros(4, np.uint64),
@@ -107,7 +108,7 @@ def _noisy_scratch(packed: PackedLattices, agents: int, draws: int) -> NoisyScra
 def _measure_scratch(setup: Setup) -> MeasureScratch:
     packed, positions = setup.packed, int(setup.packed.length.max()) + 2
     return MeasureScratch(
-        first_factors=_lanes(2, GROUP // LANES, 1 + packed.vectors.shape[1]),
+        first_factors=_lanes(2, GROUP // LANES, 1 + packed.constraints),
         factor=_lanes(_slots(packed)),
         mass=_lanes(_widest(packed.first_state)),
         chance=_lanes(2, _widest(packed.first_arc[packed.first_state])),

@@ -18,6 +18,7 @@ from stressdsl.engine.kernels.layout import (
     PackedLattices,
     PackedPatterns,
     PairedLattices,
+    ShortTableaux,
     Teaching,
     UpdateRule,
 )
@@ -31,8 +32,6 @@ from stressdsl.lattice.places import in_small_numbers
 from stressdsl.lattice.step_graphs import StepGraphs
 from stressdsl.lattice.trellis import whole_columns
 
-WIDEST_TABLE = 2000
-
 
 @dataclass(frozen=True, eq=False)
 class Setup:
@@ -40,6 +39,7 @@ class Setup:
 
     flat: Flattened
     packed: PackedLattices
+    tableaux: ShortTableaux
     pairs: PairedLattices
     targets: PackedPatterns
     pattern_count: int
@@ -87,11 +87,12 @@ def prepare(
     effort = arcs.sum() if learner.update == "batch" else arcs @ packed.frequency
     candidates = lattices.first_arc, lattices.target, lattices.label, lattices.vectors, lattices.kind
     learning = learner.starts, learner.grammar, learner.update, learner.parse, rules.noise
-    updating = rules.rates, rules.schedule, *learner.fixed_rankings
+    updating = rules.rates[: len(learner.rates)], rules.schedule, *learner.fixed_rankings
     overt = packing.overt_lattices(flat.lattices) if random_teachers else None
     return Setup(
         flat,
         packed,
+        packing.pack_tableaux(flat.lattices),
         packing.pair_lattices(flat.lattices),
         packing.pack_targets([flat.relabelled(pattern) for pattern in patterns], lattices.word_count),
         len(patterns),
@@ -115,8 +116,7 @@ def prepare_serial(
     """The same for a serial GEN."""
     flat, steps = listed_forms(graphs), pack_steps(graphs, learner)
     setup = prepare(flat.lattices, frequencies, learner, patterns, flat=flat, **options)
-    # Updates are not whole numbers, so there is no table of them; and a ranking needs only its order.
-    rules = setup.rules._replace(effects=setup.rules.effects[:, :0].copy(), bits=np.ones(len(learner.rates)))
+    rules = setup.rules._replace(bits=np.ones(len(learner.rates)))  # a ranking needs only its order
     effort = step_effort(graphs, setup.packed.frequency) + 20
     return replace(
         setup,
@@ -130,15 +130,10 @@ def prepare_serial(
 def _pack_rules(
     packed: PackedLattices, learner: Learner, schedule: Floats | None, widths: Sequence[int]
 ) -> UpdateRule:
-    rates, reach = np.array(learner.rates, np.float64), packed.reach.max(axis=0)
-    plain = (learner.grammar, learner.update) == ("maxent", "sga") and schedule is None and packed.whole
-    plain = plain and not learner.fixed_rankings
-    widest = int(reach.max(initial=0))
-    differences = np.arange(-widest, widest + 1) if plain and widest <= WIDEST_TABLE else np.zeros(0)
+    reach = packed.reach.max(axis=0)[: packed.constraints]
     return UpdateRule(
-        rates,
+        packing.padded(np.array(learner.rates, np.float64), packed.constraints),
         np.ones(1) if schedule is None else np.array(schedule, np.float64),
-        np.exp(np.minimum(-np.outer(rates, differences), 700)),
         get_args(Update).index(learner.update),
         learner.parse == "best",
         learner.parse == "resampled",
@@ -146,6 +141,7 @@ def _pack_rules(
         learner.grammar == "stochastic_ot",
         np.ceil(np.log2(reach + 1)) if packed.whole else np.full(len(reach), float(EXACT_BITS)),
         np.repeat(np.arange(len(widths), dtype=np.uint32), widths),
+        len(widths) < packed.constraints,
         learner.samples,
         float(learner.criterion or 0),
         np.array(learner.fixed_rankings, np.uint32).reshape(-1, 2),

@@ -11,6 +11,7 @@ from stressdsl.engine.kernels.layout import (
     DROP,
     HEARD,
     LABEL_BITS,
+    NO,
     ONE,
     RANDOM,
     REPARSE,
@@ -120,7 +121,8 @@ def prepare_usual_form(work: Work, word: Index, has_rivals: Flag) -> None:
         scratch.p_error[agent, word] = 1.0
     scratch.varies[word] = has_rivals
     for rule in range(work.teaching.probability.shape[0]):
-        scratch.varies[word] |= _site_in(work, rule, USUAL, word) >= 0
+        scratch.sites[word, rule] = _site_in(work, rule, USUAL, word)
+        scratch.varies[word] |= scratch.sites[word, rule] >= 0
 
 
 @called
@@ -159,19 +161,39 @@ def _alter(form: Integers, length: Index, action: int, site: int, stream: Stream
 
 
 @inlined
+def next_rule(work: Work, first: Index, stream: Stream) -> Index:
+    """The first rule from `first` on whose chance comes up; -1 if none does."""
+    for rule in range(first, work.teaching.probability.shape[0]):
+        if uniform(stream) < work.teaching.probability[rule]:
+            return rule
+    return -1
+
+
+@inlined
+def apply_rule(work: Work, word: Index, rule: Index, is_usual: Flag, stream: Stream) -> bool:
+    """Alters the form HEARD. True if the rule asks for the learner's own form, which the caller must supply.
+
+    `is_usual` says that the form is still the usual one, whose sites are known.
+    """
+    teaching, scratch = work.teaching, work.scratch
+    site: Index = scratch.sites[word, rule] if is_usual else _site_in(work, rule, HEARD, word)
+    action, length = teaching.shape[rule, 5], np.int64(teaching.lengths[word])
+    if site >= 0 and action != REPARSE:
+        _unpack_form(work, HEARD, word)
+        if _alter(scratch.syllables, length, action, site, stream):
+            _repack_form(work, word)
+    return site >= 0 and action == REPARSE
+
+
+@inlined
 def mishear(work: Work, word: Index, first: Index, stream: Stream) -> Index:
     """Applies the rules from `first` on to the form HEARD.
 
     Returns the next rule if one asks for the learner's own form, which the caller must supply; else -1.
     """
-    teaching = work.teaching
-    for rule in range(first, teaching.probability.shape[0]):
-        if uniform(stream) < teaching.probability[rule]:
-            site, action = _site_in(work, rule, HEARD, word), teaching.shape[rule, 5]
-            if site >= 0 and action == REPARSE:
-                return rule + 1
-            if site >= 0 and _alter(
-                work.scratch.syllables, np.int64(teaching.lengths[word]), action, site, stream
-            ):
-                _repack_form(work, word)
+    rule = next_rule(work, first, stream)
+    while rule >= 0:
+        if apply_rule(work, word, rule, NO, stream):
+            return rule + 1
+        rule = next_rule(work, rule + 1, stream)
     return -1

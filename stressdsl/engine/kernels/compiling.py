@@ -10,11 +10,13 @@ from typing import Any, TypeVar, cast
 from numba import njit
 
 from stressdsl.engine.kernels.caching import cached_njit
+from stressdsl.engine.kernels.linking import InnerCompiler, KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without numba's runtime, passing an array costs no atomic reference count.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": InnerCompiler}
 
 
 def source_digest(folder: Path) -> str:
@@ -30,15 +32,15 @@ SOURCE_DIGEST = source_digest(Path(__file__).parent)
 
 def inlined(function: Function) -> Function:
     """For the hot path, where passing tuples of arrays would cost more than the work."""
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, njit(forceinline=True, **_INNER)(function))
 
 
 def called(function: Function) -> Function:
-    return cast(Function, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, njit(**_INNER)(function))
 
 
 def entry(function: Function) -> Any:
     """A kernel that Python calls, cached on disk if there is anywhere to write."""
     # Numba checks only the kernel's own file for changes, but names the cache after the function.
     function.__qualname__ += f"_{SOURCE_DIGEST}"
-    return cached_njit(**_OPTIONS)(function)
+    return cached_njit(pipeline_class=KernelCompiler, **_OPTIONS)(function)

@@ -6,6 +6,7 @@ import numpy as np
 
 from stressdsl.array_types import Indices
 from stressdsl.engine.kernels.compiling import inlined
+from stressdsl.engine.kernels.lanes import LANES
 from stressdsl.engine.kernels.layout import ONE, Index, Work
 
 
@@ -18,6 +19,17 @@ def extent(firsts: Indices, owner: Index) -> range:
 @inlined
 def all_words(work: Work) -> range:
     return range(np.uint64(work.packed.length.shape[0]))
+
+
+@inlined
+def all_constraints(work: Work) -> range:
+    return range(np.uint64(work.packed.constraints))
+
+
+@inlined
+def constraint_rows(work: Work) -> range:
+    """The rows of lanes that a padded axis of constraints fills."""
+    return range(np.uint64(work.scratch.change.shape[0]) // np.uint64(LANES))
 
 
 @inlined

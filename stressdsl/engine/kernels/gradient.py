@@ -7,8 +7,8 @@ import numpy as np
 from stressdsl.array_types import Floats, Integers
 from stressdsl.engine.kernels.channel import load_form
 from stressdsl.engine.kernels.compiling import called, entry
-from stressdsl.engine.kernels.extents import all_words, extent, view_extent, word_extent
-from stressdsl.engine.kernels.layout import ALL, HEARD, LEARNER, ONE, USUAL, Index, Stream, Work
+from stressdsl.engine.kernels.extents import all_constraints, all_words, extent, view_extent, word_extent
+from stressdsl.engine.kernels.layout import ALL, HEARD, LEARNER, ONE, Index, Stream, Work
 from stressdsl.engine.kernels.maxent import (
     begin_trial,
     end_trial,
@@ -18,7 +18,7 @@ from stressdsl.engine.kernels.maxent import (
     pass_channel,
     weigh_parses,
 )
-from stressdsl.engine.kernels.passes import same_form
+from stressdsl.engine.kernels.passes import set_weights
 from stressdsl.engine.kernels.references import by_address
 from stressdsl.engine.kernels.updates import own_turn, update
 
@@ -39,7 +39,7 @@ def add_expected(work: Work, agent: Index, view: Index, word: Index, scale: floa
             onward = scratch.arc_weight[agent, arc] * mass[target] / mass[source]
             share = arriving[source] * onward
             arriving[target] += share
-            for constraint in range(scratch.change.shape[0]):
+            for constraint in all_constraints(work):
                 scratch.change[constraint] += share * packed.vectors[packed.kind[arc], constraint]
 
 
@@ -75,8 +75,9 @@ def learn(work: Work, weights: Floats, streams: Stream, first: int, last: int, r
                     continue
                 for form in extent(listed.first, word):
                     load_form(work, listed, trial, form, word, HEARD)
-                    pass_channel(work, agent, word, stream)
-                    view = USUAL if same_form(work, word, HEARD, USUAL) else HEARD
+                    view = pass_channel(work, agent, word, HEARD, stream)
                     _add_form(work, agent, view, word, packed.frequency[word] * listed.share[form])
             update(work, agent, own_turn(teaching, step), work.scratch.weights[agent])
+            # Rounding can decide between symmetric parses, so these factors are worked out in full.
+            set_weights(work, agent, work.scratch.weights[agent, : packed.constraints])
         end_trial(work, trial, weights)

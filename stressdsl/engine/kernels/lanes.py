@@ -41,7 +41,7 @@ class _Rows(types.Type):
         super().__init__("RowsOfLanes")
 
 
-_FLOATS = _Lanes(types.float64)
+FLOATS = _Lanes(types.float64)
 
 
 @register_model(_Lanes)
@@ -102,21 +102,21 @@ for _name, _symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}
     _define(getattr(operator, _name), "fcmp_ordered", "icmp_signed", _symbol)
 
 
-def _lowered(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], Any]:
-    """For the intrinsics below: pairs a signature with code that takes the builder and the values."""
+def lowered(result: Any, *arguments: Any) -> Callable[[Callable[..., Any]], Any]:
+    """For intrinsics: pairs a signature with code that takes the builder and the values."""
     return lambda generate: (result(*arguments), lambda _, builder, __, values: generate(builder, *values))
 
 
 @intrinsic
 def where(typing_context: Any, test: Any, if_so: Any, otherwise: Any) -> Any:
     """`if_so if test else otherwise`, lane by lane."""
-    lanes = _lanes_among(if_so, otherwise) or (_FLOATS if isinstance(test, _Lanes) else types.float64)
-    return _lowered(lanes, test, lanes, lanes)(lambda builder, *values: builder.select(*values))
+    lanes = _lanes_among(if_so, otherwise) or (FLOATS if isinstance(test, _Lanes) else types.float64)
+    return lowered(lanes, test, lanes, lanes)(lambda builder, *values: builder.select(*values))
 
 
 @intrinsic
 def lane_of(typing_context: Any, lanes: Any, lane: Any) -> Any:
-    return _lowered(lanes.element, lanes, types.int64)(
+    return lowered(lanes.element, lanes, types.int64)(
         lambda builder, *values: builder.extract_element(*values)
     )
 
@@ -124,12 +124,12 @@ def lane_of(typing_context: Any, lanes: Any, lane: Any) -> Any:
 @intrinsic
 def lane_numbers(typing_context: Any) -> Any:
     numbers = ir.Constant(ir.VectorType(ir.IntType(64), LANES), list(range(LANES)))
-    return _lowered(_Lanes(types.uint64))(lambda builder: numbers)
+    return lowered(_Lanes(types.uint64))(lambda builder: numbers)
 
 
 @intrinsic
 def count_true(typing_context: Any, tests: Any) -> Any:
-    return _lowered(types.int64, tests)(
+    return lowered(types.int64, tests)(
         lambda builder, value: builder.zext(
             builder.ctpop(builder.bitcast(value, ir.IntType(LANES))), ir.IntType(64)
         )
@@ -167,7 +167,7 @@ def square_root(typing_context: Any, lanes: Any) -> Any:
         kind = ir.FunctionType(value.type, [value.type])
         return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [value])
 
-    return _lowered(lanes, lanes)(generate)
+    return lowered(lanes, lanes)(generate)
 
 
 @intrinsic
@@ -183,7 +183,7 @@ def in_lanes(typing_context: Any, array: Any, first: Any) -> Any:
 
 @type_callable(operator.getitem)
 def _type_of_row(context: Any) -> Any:
-    return lambda rows, row: _FLOATS if isinstance(rows, _Rows) else None
+    return lambda rows, row: FLOATS if isinstance(rows, _Rows) else None
 
 
 @type_callable(operator.setitem)
@@ -202,6 +202,6 @@ def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @lower_builtin(operator.setitem, _Rows, types.Integer, types.Any)
 def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    lanes = context.cast(builder, values[2], signature.args[2], _FLOATS)
+    lanes = context.cast(builder, values[2], signature.args[2], FLOATS)
     builder.store(lanes, _address(context, builder, signature, values), align=8)
     return context.get_dummy_value()

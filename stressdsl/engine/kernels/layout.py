@@ -3,6 +3,8 @@
 Each kernel takes them all as one `Work`. Three terms recur. An *agent* is one grammar at work: the
 learner's or a teacher's. A word's *usual form* is the one that its teacher gives most often. A *view* is a
 subset of a word's arcs: those of the parses of one form, or all of them.
+
+An axis that is *padded* has zeros added, so that it fills whole rows of lanes.
 """
 
 from __future__ import annotations
@@ -30,6 +32,7 @@ PRODUCED, PARSED = ZERO, ONE  # rows of `Scratch.paths`
 
 # So many learners are measured on one word before the next, while the processor remembers its branches.
 GROUP = 256
+MOST_CANDIDATES = 64  # of a short tableau, so that each has a bit in one integer
 EXACT_BITS = 52  # whole numbers of this size add up exactly as floats
 STRESS_LEVELS = 3  # what is left of a label on dividing by this is its stress, which is all that is misheard
 LABEL_BITS = 2  # for each syllable, when a flattened word's form is packed into one integer
@@ -53,9 +56,10 @@ class PackedLattices(NamedTuple):
     target: Indices
     label: Indices
     kind: Indices
-    vectors: Floats
+    vectors: Floats  # kind, constraint (padded)
+    constraints: int  # how many there are
     length: Indices
-    reach: Floats  # word, constraint: the most that two candidates differ by
+    reach: Floats  # word, constraint (padded): the most that two candidates differ by
     # A word's program turns exp(-weight) for each constraint into exp(-cost) for each arc, by products.
     program: Indices  # by word: its first and one past its last step
     steps: Indices  # the two slots that a step multiplies into the next free slot
@@ -67,15 +71,24 @@ class PackedLattices(NamedTuple):
     alias: Indices
 
 
+class ShortTableaux(NamedTuple):
+    """The words of one step that have few candidates, again, with eight of their arcs in each row."""
+
+    first_row: Indices  # by word, and one past the last; any other word has no rows
+    violations: Floats  # row, constraint, lane
+    labels: Floats  # row, lane; -1 in a lane that is left over
+
+
 class Scratch(NamedTuple):
     """Working memory for learning. Each thread has its own."""
 
-    weights: Floats  # agent, constraint
+    weights: Floats  # agent, constraint (padded)
     factor: Floats  # agent, slot: 1, then exp(-weight) for each constraint, then a program's products
     version: Integers  # by agent: grows whenever its weights change
+    factored: Integers  # by agent: the version that `factor` is for
     evaluated: Integers  # agent, word: the version that `arc_weight`, `mass` and `p_error` reflect
     p_error: Floats  # agent, word: the probability of any form but the usual one
-    evaluated_at: Floats  # agent, word, constraint: the weights that `p_error` is for
+    evaluated_at: Floats  # agent, word, constraint (padded): the weights that `p_error` is for
     bounded: Integers  # agent, word: the version that `ceiling` is for
     ceiling: Floats  # agent, word: `p_error` is now at most this
     arc_weight: Floats  # agent, arc
@@ -83,10 +96,13 @@ class Scratch(NamedTuple):
     members: Indices  # view, arc: from a word's first arc on, the arcs of its view in path order
     members_end: Indices  # view, word
     forms: Indices  # view, word, position
+    member_forms: Indices  # the same: the form that `members` is for
+    candidates: Floats  # row, lane: the costs or weights in one short tableau
     syllables: Integers  # a form being misheard, with a label for each even if its word is flattened
     varies: NDArray[np.bool_]  # by word: the learner may hear something other than the usual form
+    sites: Integers  # word, rule of mishearing: where it applies in the usual form, or -1
     paths: Indices
-    change: Floats  # by constraint
+    change: Floats  # by constraint (padded)
     values: Floats  # by constraint: the weights of one noisy evaluation
     slot_cost: Floats
     cost: Floats  # by arc
@@ -109,7 +125,6 @@ class NoisyScratch(NamedTuple):
     least: Floats  # a word's state, lane
     keys: Floats  # the same
     label_keys: Floats  # position, label: random whole numbers. A form's key is the sum of its labels'
-    parsed: Floats  # by word: the key of the form whose parses are in the view USUAL
     sampled: Floats  # draw, lane: the keys of the forms that came out, when measuring
     uncounted: Floats  # the same
     branch: Stream  # for breaking a tie
@@ -118,9 +133,8 @@ class NoisyScratch(NamedTuple):
 class UpdateRule(NamedTuple):
     """The learner's settings, as numbers."""
 
-    rates: Floats
+    rates: Floats  # by constraint (padded)
     schedule: Floats  # a factor on the rates for each datum; the last one holds from then on
-    effects: Floats  # constraint, difference from the middle column: what plain SGA does to exp(-weight)
     update: int
     best_parse: bool
     gives_up: bool  # a datum whose form does not come out in PARSE_ATTEMPTS is skipped
@@ -129,6 +143,7 @@ class UpdateRule(NamedTuple):
     bits: Floats  # by constraint: enough to count any difference in its violations
     # By column of the lattices, its constraint. Only a directional one in a long word has several, in order.
     owner: Indices
+    has_places: bool  # some constraint has several columns
     samples: int
     criterion: float  # 0 for none
     fixed: Indices  # by fixed ranking: the higher constraint and the lower
@@ -196,6 +211,7 @@ class Work(NamedTuple):
     """All that the kernels read and write, apart from the learners' own weights, streams and results."""
 
     packed: PackedLattices
+    tableaux: ShortTableaux
     rules: UpdateRule
     teaching: Teaching
     pairs: PairedLattices

@@ -12,9 +12,10 @@ import numpy as np
 
 from stressdsl.array_types import Floats, Integers
 from stressdsl.engine.kernels.channel import (
+    apply_rule,
     draw_listed,
     load_form,
-    mishear,
+    next_rule,
     prepare_usual_form,
     use_listed_forms,
 )
@@ -42,6 +43,8 @@ from stressdsl.engine.kernels.passes import (
     copy_form,
     evaluate,
     find_parses,
+    has_one_parse,
+    note_p_error,
     p_error_bound,
     reweigh,
     same_form,
@@ -49,9 +52,11 @@ from stressdsl.engine.kernels.passes import (
     sample_path,
     set_weights,
     sum_view,
+    take_only_parse,
 )
 from stressdsl.engine.kernels.random import below, draw_word, fork, uniform
 from stressdsl.engine.kernels.references import by_address
+from stressdsl.engine.kernels.tableaux import NO_LABEL, draw_candidate, is_short, weigh_candidates
 from stressdsl.engine.kernels.updates import compare_paths, own_turn, update
 
 
@@ -118,22 +123,24 @@ def pick_speaker(work: Work, listener: Index, stream: Stream) -> Index:
 
 
 @inlined
-def pass_channel(work: Work, listener: Index, word: Index, stream: Stream) -> None:
-    """Applies every mishearing rule to the form HEARD."""
-    rule = np.int64(0)
-    while True:
-        rule = mishear(work, word, rule, stream)
-        if rule < 0:
-            return
-        error_probability(work, listener, word)
-        sample_form(work, listener, ALL, word, NO, stream)
-        copy_form(work, word, SAID, HEARD)
+def pass_channel(work: Work, listener: Index, word: Index, view: Index, stream: Stream) -> Index:
+    """Applies the mishearing rules to the view's form. Returns the view of what is then heard."""
+    rule = next_rule(work, np.int64(0), stream)
+    while rule >= 0:
+        if view == USUAL:
+            copy_form(work, word, USUAL, HEARD)
+        if apply_rule(work, word, rule, view == USUAL, stream):
+            error_probability(work, listener, word)
+            sample_form(work, listener, ALL, word, NO, stream)
+            copy_form(work, word, SAID, HEARD)
+        view, rule = HEARD, next_rule(work, rule + 1, stream)
+    return USUAL if view == USUAL or same_form(work, word, HEARD, USUAL) else HEARD
 
 
 @inlined
 def hear(work: Work, trial: Index, listener: Index, word: Index, stream: Stream) -> Index:
     """The view of what reaches the listener: USUAL, or HEARD with its form filled in."""
-    scratch, teaching = work.scratch, work.teaching
+    scratch, teaching, view = work.scratch, work.teaching, USUAL
     if teaching.grammars.shape[1]:
         speaker = pick_speaker(work, listener, stream)
         if scratch.evaluated[speaker, word] != scratch.version[speaker]:
@@ -141,14 +148,13 @@ def hear(work: Work, trial: Index, listener: Index, word: Index, stream: Stream)
         if uniform(stream) < scratch.p_error[speaker, word]:
             sample_form(work, speaker, USUAL, word, YES, stream)
             copy_form(work, word, SAID, HEARD)
-        elif teaching.probability.shape[0]:
-            copy_form(work, word, USUAL, HEARD)
-        else:
-            return USUAL
+            view = HEARD
     else:
-        load_form(work, teaching.listed, trial, draw_listed(teaching.listed, word, stream), word, HEARD)
-    pass_channel(work, listener, word, stream)
-    return USUAL if same_form(work, word, HEARD, USUAL) else HEARD
+        form = draw_listed(teaching.listed, word, stream)
+        if form != teaching.listed.first[word]:
+            load_form(work, teaching.listed, trial, form, word, HEARD)
+            view = HEARD
+    return pass_channel(work, listener, word, view, stream)
 
 
 @inlined
@@ -182,6 +188,54 @@ def first_unlearned(work: Work, suspect: Index) -> Index:
     return -1
 
 
+@inlined
+def _errs_in_lattice(work: Work, agent: Index, view: Index, word: Index, draw: float, stream: Stream) -> bool:
+    p_error = evaluate(work, agent, word)
+    if view == USUAL:
+        if draw >= p_error:
+            return False
+        sample_path(work, agent, USUAL, word, YES, PRODUCED, stream)
+    else:
+        sample_form(work, agent, ALL, word, NO, stream)
+        if same_form(work, word, SAID, HEARD):
+            return False
+    total = work.scratch.mass[agent, ALL, work.packed.first_state[word]]
+    chance = weigh_parses(work, agent, view, word) / total
+    if work.rules.gives_up and uniform(stream) < (1.0 - chance) ** PARSE_ATTEMPTS:
+        return False
+    if has_one_parse(work, view, word):
+        take_only_parse(work, view, word, PARSED)
+    else:
+        sample_path(work, agent, view, word, NO, PARSED, stream)
+    return True
+
+
+@inlined
+def _errs(work: Work, agent: Index, view: Index, word: Index, draw: float, stream: Stream) -> bool:
+    """Whether the agent's form differs from the view's. If so, the paths PRODUCED and PARSED are drawn.
+
+    A short tableau uses the same random numbers in the same way as its lattice would.
+    """
+    scratch, rules = work.scratch, work.rules
+    label, right, wrong = np.float64(scratch.forms[view, word, 0]), 0.0, 0.0
+    if is_short(work, word) and not (rules.best_parse or rules.gives_up):
+        right, wrong = weigh_candidates(work, word, scratch.weights[agent], label)
+    if right < TINY:
+        return _errs_in_lattice(work, agent, view, word, draw, stream)
+    if view == USUAL:
+        note_p_error(work, agent, word, wrong / (right + wrong))
+        if draw * (right + wrong) >= wrong:
+            return False
+        produced = draw_candidate(work, word, label, YES, uniform(stream) * wrong)
+    else:
+        produced = draw_candidate(work, word, NO_LABEL, YES, uniform(stream) * (right + wrong))
+        if work.packed.label[produced] == label:
+            return False
+    scratch.paths[PRODUCED, 0] = produced
+    scratch.paths[PARSED, 0] = draw_candidate(work, word, label, NO, uniform(stream) * right)
+    return True
+
+
 @entry
 def learn(work: Work, weights: Floats, streams: Stream, first: int, last: int, reached: Integers) -> None:
     """Gives each trial the data from `first` up to `last`. `reached` is -1 until it meets the criterion."""
@@ -205,22 +259,10 @@ def learn(work: Work, weights: Floats, streams: Stream, first: int, last: int, r
                 view = hear(work, trial, agent, word, stream)
             if view == USUAL and draw >= p_error_bound(work, agent, word):
                 continue
-            p_error = evaluate(work, agent, word)
-            if view == USUAL:
-                if draw >= p_error:
-                    continue
-                if not scratch.varies[word]:
-                    fork(trunk, stream)
-                sample_path(work, agent, USUAL, word, YES, PRODUCED, stream)
-            else:
-                sample_form(work, agent, ALL, word, NO, stream)
-                if same_form(work, word, SAID, HEARD):
-                    continue
-            total = scratch.mass[agent, ALL, work.packed.first_state[word]]
-            chance = weigh_parses(work, agent, view, word) / total
-            if rules.gives_up and uniform(stream) < (1.0 - chance) ** PARSE_ATTEMPTS:
+            if not scratch.varies[word]:
+                fork(trunk, stream)
+            if not _errs(work, agent, view, word, draw, stream):
                 continue
-            sample_path(work, agent, view, word, NO, PARSED, stream)
             compare_paths(work, word)
             update(work, agent, own_turn(teaching, datum), scratch.weights[agent])
             if suspect >= 0:

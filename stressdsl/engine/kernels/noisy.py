@@ -9,17 +9,19 @@ import numpy as np
 from stressdsl.array_types import Floats, Integers
 from stressdsl.engine.kernels.channel import draw_listed, load_form, mishear
 from stressdsl.engine.kernels.compiling import called, entry, inlined
-from stressdsl.engine.kernels.extents import positions, word_extent
+from stressdsl.engine.kernels.extents import all_constraints, positions
 from stressdsl.engine.kernels.lanes import LANES, count_true, in_lanes, lane_numbers, lane_of
 from stressdsl.engine.kernels.layout import (
     ALL,
     HEARD,
     LEARNER,
+    MAGRI,
     ONE,
     PARSE_ATTEMPTS,
     PARSED,
     PRODUCED,
     SAID,
+    TIED,
     USUAL,
     ZERO,
     Index,
@@ -27,7 +29,7 @@ from stressdsl.engine.kernels.layout import (
     Work,
 )
 from stressdsl.engine.kernels.maxent import end_trial, load_agents, pick_speaker
-from stressdsl.engine.kernels.passes import copy_form, find_parses, same_form
+from stressdsl.engine.kernels.passes import copy_form, find_parses, has_one_parse, same_form, take_only_parse
 from stressdsl.engine.kernels.random import GOLDEN, draw_normals, draw_word, mixed, random_bits
 from stressdsl.engine.kernels.references import by_address
 from stressdsl.engine.kernels.updates import compare_paths, own_turn, update
@@ -39,6 +41,7 @@ from stressdsl.engine.kernels.winners import (
     redraw,
     sample_keys,
     screen,
+    sole_winner,
     winner_in_lane,
 )
 
@@ -80,6 +83,9 @@ def _winning_key(work: Work, agent: Index, word: Index, lane: Index) -> float:
         if noisy.perturbed[agent] != version:
             perturb(work, agent, agent)
             noisy.perturbed[agent] = version
+        arc = sole_winner(work, agent, lane, ALL, word)
+        if arc != TIED:
+            return np.float64(noisy.label_keys[0, work.packed.label[arc]])
         if work.packed.frequency[word] < RARE:
             return UNDECIDED
         in_lanes(noisy.winners[agent], 0)[word] = screen(work, agent, word)
@@ -90,7 +96,7 @@ def _winning_key(work: Work, agent: Index, word: Index, lane: Index) -> float:
 @called
 def _resample_parse(work: Work, agent: Index, word: Index, stream: Stream) -> bool:
     """Evaluates until the form HEARD comes out, and leaves that path in PRODUCED. False if it gives up."""
-    spare, heard = np.uint64(work.scratch.weights.shape[0]), work.noisy.parsed[word]
+    spare, heard = np.uint64(work.scratch.weights.shape[0]), form_key(work, HEARD, word)
     for tried in range(0, PARSE_ATTEMPTS, LANES):
         redraw(work, agent, spare, stream)
         keys = screen(work, spare, word)
@@ -107,37 +113,49 @@ def _resample_parse(work: Work, agent: Index, word: Index, stream: Stream) -> bo
     return not work.rules.gives_up
 
 
+@inlined
+def _swap_paths(work: Work, word: Index) -> None:
+    paths = work.scratch.paths
+    for position in positions(work, word):
+        paths[PRODUCED, position], paths[PARSED, position] = (
+            paths[PARSED, position],
+            paths[PRODUCED, position],
+        )
+
+
+@inlined
+def _by_owner(work: Work, agent: Index, lane: Index) -> None:
+    """Gives each constraint its noisy value, and the change in the first of its columns that differs."""
+    scratch = work.scratch
+    for column in all_constraints(work):
+        owner, change = work.rules.owner[column], scratch.change[column]
+        scratch.change[column] = 0.0
+        scratch.change[owner] = scratch.change[owner] or change
+        scratch.values[owner] = work.noisy.values[agent, column, lane]
+
+
 @called
 def _learn_from_heard(work: Work, agent: Index, word: Index, lane: Index, datum: int, stream: Stream) -> bool:
     """On an error, parses the form HEARD and updates. Returns whether it did."""
-    packed, scratch, noisy, rules = work.packed, work.scratch, work.noisy, work.rules
+    scratch, rules = work.scratch, work.rules
     pick_best(work, agent, lane, ALL, word, stream)
     if same_form(work, word, SAID, HEARD):
         return False
-    for position in positions(work, word):
-        scratch.paths[PARSED, position] = scratch.paths[PRODUCED, position]
-    heard = form_key(work, HEARD, word)
-    if noisy.parsed[word] != heard:
-        copy_form(work, word, HEARD, USUAL)
-        find_parses(work, USUAL, word)
-        noisy.parsed[word] = heard
-    first = word_extent(work, word)[2]
-    ambiguous = scratch.members_end[USUAL, word] > first + packed.length[word]
+    _swap_paths(work, word)
+    copy_form(work, word, HEARD, USUAL)
+    find_parses(work, USUAL, word)
+    ambiguous = not has_one_parse(work, USUAL, word)
     if rules.gives_up or (ambiguous and not rules.best_parse):
         if not _resample_parse(work, agent, word, stream):
             return False
     elif ambiguous:
         pick_best(work, agent, lane, USUAL, word, stream)
-    for position in positions(work, word):
-        parsed = scratch.paths[PRODUCED, position] if ambiguous else scratch.members[USUAL, first + position]
-        scratch.paths[PRODUCED, position] = scratch.paths[PARSED, position]
-        scratch.paths[PARSED, position] = parsed
+    if not ambiguous:
+        take_only_parse(work, USUAL, word, PRODUCED)
+    _swap_paths(work, word)
     compare_paths(work, word)
-    for column in range(scratch.values.shape[0]):  # a constraint's first column that differs decides
-        owner, change = rules.owner[column], scratch.change[column]
-        scratch.change[column] = 0.0
-        scratch.change[owner] = scratch.change[owner] or change
-        scratch.values[owner] = noisy.values[agent, column, lane]
+    if rules.update == MAGRI or rules.has_places:
+        _by_owner(work, agent, lane)
     update(work, agent, datum, scratch.values)
     return True
 

@@ -7,9 +7,18 @@ import math
 import numpy as np
 
 from stressdsl.array_types import Floats
+from stressdsl.engine.kernels.across_lanes import sum_of
 from stressdsl.engine.kernels.compiling import called, inlined
-from stressdsl.engine.kernels.extents import extent, positions, view_extent, word_extent
-from stressdsl.engine.kernels.lanes import Lanes, Rows, where
+from stressdsl.engine.kernels.exponential import at_least_exp, exp_of_minus
+from stressdsl.engine.kernels.extents import (
+    all_constraints,
+    constraint_rows,
+    extent,
+    positions,
+    view_extent,
+    word_extent,
+)
+from stressdsl.engine.kernels.lanes import Lanes, Rows, in_lanes, where
 from stressdsl.engine.kernels.layout import ALL, NO, ONE, SAID, TIED, USUAL, ZERO, Flag, Index, Stream, Work
 from stressdsl.engine.kernels.random import uniform
 
@@ -28,11 +37,24 @@ def set_weights(work: Work, agent: Index, weights: Floats) -> None:
         is_negative = weights[constraint] < 0.0
         scratch.factor[agent, constraint + 1] = math.nan if is_negative else math.exp(-weights[constraint])
     scratch.version[agent] += 1
+    scratch.factored[agent] = scratch.version[agent]
+
+
+@inlined
+def find_parses(work: Work, view: Index, word: Index) -> bool:
+    """Fills the view with the arcs that spell its form. False if no candidate has that form."""
+    scratch, is_known = work.scratch, True
+    for position in positions(work, word):
+        label = scratch.forms[view, word, position]
+        is_known &= scratch.member_forms[view, word, position] == label
+        scratch.member_forms[view, word, position] = label
+    if not is_known:
+        _fill_view(work, view, word)
+    return scratch.members_end[view, word] > word_extent(work, word)[2]
 
 
 @called
-def find_parses(work: Work, view: Index, word: Index) -> bool:
-    """Fills the view with the arcs that spell its form. False if no candidate has that form."""
+def _fill_view(work: Work, view: Index, word: Index) -> None:
     packed, scratch = work.packed, work.scratch
     start, end, first = word_extent(work, word)
     last = first
@@ -64,7 +86,19 @@ def find_parses(work: Work, view: Index, word: Index) -> bool:
     for agent in range(scratch.mass.shape[0]):
         for state in range(start, end):
             scratch.mass[agent, view, state] = 0.0
-    return kept < last
+
+
+@inlined
+def has_one_parse(work: Work, view: Index, word: Index) -> bool:
+    return len(view_extent(work, view, word)) == len(positions(work, word))
+
+
+@inlined
+def take_only_parse(work: Work, view: Index, word: Index, row: Index) -> None:
+    """Copies the view's one path into a row of `scratch.paths`."""
+    first = word_extent(work, word)[2]
+    for position in positions(work, word):
+        work.scratch.paths[row, position] = work.scratch.members[view, first + position]
 
 
 @inlined
@@ -94,14 +128,14 @@ def sum_view(work: Work, agent: Index, view: Index, word: Index) -> float:
 def price_slots(work: Work, word: Index, slot_cost: Rows) -> None:
     """Works out the cost in the slot of each arc, from the constraints' values in slots 1 and up."""
     packed = work.packed
-    free = np.uint64(packed.vectors.shape[1]) + ONE
+    free = np.uint64(packed.constraints) + ONE
     for step in range(np.uint64(packed.program[word, 0]), np.uint64(packed.program[word, 1])):
         slot_cost[free] = slot_cost[packed.steps[step, 0]] + slot_cost[packed.steps[step, 1]]
         free += ONE
     if not packed.whole:
         for arc in view_extent(work, ALL, word):
             cost = 0.0
-            for constraint in range(packed.vectors.shape[1]):
+            for constraint in all_constraints(work):
                 cost += packed.vectors[packed.kind[arc], constraint] * slot_cost[constraint + 1]
             slot_cost[packed.slot[arc]] = cost
 
@@ -110,7 +144,7 @@ def price_slots(work: Work, word: Index, slot_cost: Rows) -> None:
 def price_arcs(work: Work, view: Index, word: Index, values: Floats) -> None:
     """Each arc's violations weighted by `values`, into `scratch.cost`."""
     scratch = work.scratch
-    for constraint in range(values.shape[0]):
+    for constraint in all_constraints(work):
         scratch.slot_cost[constraint + 1] = values[constraint]
     price_slots(work, word, scratch.slot_cost)
     for index in view_extent(work, view, word):
@@ -171,7 +205,7 @@ def sum_products(work: Work, word: Index, factor: Rows, arc_weight: Rows, mass: 
     start, state, _ = word_extent(work, word)
     total = 0.0
     if packed.whole:
-        free = np.uint64(packed.vectors.shape[1]) + ONE
+        free = np.uint64(packed.constraints) + ONE
         for step in range(np.uint64(packed.program[word, 0]), np.uint64(packed.program[word, 1])):
             factor[free] = factor[packed.steps[step, 0]] * factor[packed.steps[step, 1]]
             free += ONE
@@ -192,10 +226,26 @@ def sum_products(work: Work, word: Index, factor: Rows, arc_weight: Rows, mass: 
 def backward_pass(work: Work, agent: Index, word: Index) -> float:
     """`sum_products` for one agent, rescaled if it would underflow."""
     scratch = work.scratch
+    if scratch.factored[agent] != scratch.version[agent]:
+        scratch.factored[agent] = scratch.version[agent]
+        weights, factors = in_lanes(scratch.weights[agent], 0), in_lanes(scratch.factor[agent, 1:], 0)
+        for row in constraint_rows(work):
+            factors[row] = exp_of_minus(weights[row])
     mass = scratch.mass[agent, ALL]
     if not sum_products(work, word, scratch.factor[agent], scratch.arc_weight[agent], mass) >= TINY:
         reweigh(work, agent, ALL, word, NO)
     return np.float64(mass[work.packed.first_state[word]])
+
+
+@inlined
+def note_p_error(work: Work, agent: Index, word: Index, p_error: float) -> None:
+    """Keeps the agent's present chance of error, and the weights that it is for."""
+    scratch = work.scratch
+    scratch.p_error[agent, word] = scratch.ceiling[agent, word] = p_error
+    scratch.bounded[agent, word] = scratch.version[agent]
+    weights, then = in_lanes(scratch.weights[agent], 0), in_lanes(scratch.evaluated_at[agent, word], 0)
+    for row in constraint_rows(work):
+        then[row] = weights[row]
 
 
 @inlined
@@ -204,11 +254,8 @@ def evaluate(work: Work, agent: Index, word: Index) -> float:
     scratch = work.scratch
     if scratch.evaluated[agent, word] != scratch.version[agent]:
         total = backward_pass(work, agent, word)
-        scratch.p_error[agent, word] = 1.0 - sum_view(work, agent, USUAL, word) / total
-        scratch.evaluated[agent, word] = scratch.bounded[agent, word] = scratch.version[agent]
-        scratch.ceiling[agent, word] = scratch.p_error[agent, word]
-        for constraint in range(scratch.weights.shape[1]):
-            scratch.evaluated_at[agent, word, constraint] = scratch.weights[agent, constraint]
+        note_p_error(work, agent, word, 1.0 - sum_view(work, agent, USUAL, word) / total)
+        scratch.evaluated[agent, word] = scratch.version[agent]
     return scratch.p_error[agent, word]
 
 
@@ -217,13 +264,13 @@ def p_error_bound(work: Work, agent: Index, word: Index) -> float:
     """A cheap upper bound on what `evaluate` would give, from how far the weights have moved since."""
     scratch = work.scratch
     if scratch.bounded[agent, word] != scratch.version[agent]:
-        drift = 0.0
-        for constraint in range(scratch.weights.shape[1]):
-            moved = scratch.weights[agent, constraint] - scratch.evaluated_at[agent, word, constraint]
-            drift += abs(moved) * work.packed.reach[word, constraint]
-        # No probability has grown by more than exp(drift), which is below (1 - drift/64)^-64.
-        shrinkage = max(1.0 - drift / 64.0, 0.5) ** 64
-        scratch.ceiling[agent, word] = (scratch.p_error[agent, word] + 1e-13) / shrinkage
+        weights, then = in_lanes(scratch.weights[agent], 0), in_lanes(scratch.evaluated_at[agent, word], 0)
+        reach, drift = in_lanes(work.packed.reach[word], 0), 0.0
+        for row in constraint_rows(work):
+            moved = weights[row] - then[row]
+            drift += where(moved > 0.0, moved, 0.0 - moved) * reach[row]
+        # No probability has grown by more than exp(drift).
+        scratch.ceiling[agent, word] = (scratch.p_error[agent, word] + 1e-13) * at_least_exp(sum_of(drift))
         scratch.bounded[agent, word] = scratch.version[agent]
     return scratch.ceiling[agent, word]
 

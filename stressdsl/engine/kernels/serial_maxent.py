@@ -8,6 +8,7 @@ import numpy as np
 
 from stressdsl.array_types import Floats, Integers
 from stressdsl.engine.kernels.compiling import called, inlined
+from stressdsl.engine.kernels.extents import all_constraints
 from stressdsl.engine.kernels.layout import Index, Stream, Work
 from stressdsl.engine.kernels.random import uniform
 from stressdsl.engine.kernels.serial_layout import FIRST, GIVEN, OTHER, Steps
@@ -66,7 +67,7 @@ def _score_stages(work: Work, steps: Steps, agent: Index, node: Index) -> None:
     own = -math.inf
     for stage in stages_of(steps, node):
         harmony = 0.0
-        for constraint in range(weights.shape[0]):
+        for constraint in all_constraints(work):
             harmony -= weights[constraint] * violations[stage, constraint]
         steps.score[row, stage], own = harmony, log_add(own, harmony)
     steps.own[row, node], steps.own_stamp[row, node] = own, steps.stamp[row]
@@ -180,7 +181,7 @@ def sample_derivation(
 
 @inlined
 def add_violations(work: Work, steps: Steps, stage: Index, scale: float) -> None:
-    for constraint in range(work.scratch.change.shape[0]):
+    for constraint in all_constraints(work):
         work.scratch.change[constraint] += scale * steps.graphs.violations[stage, constraint]
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from stressdsl.array_types import Floats
 from stressdsl.engine.kernels.compiling import called, inlined
-from stressdsl.engine.kernels.extents import positions
+from stressdsl.engine.kernels.extents import all_constraints, constraint_rows, positions
+from stressdsl.engine.kernels.lanes import in_lanes, where
 from stressdsl.engine.kernels.layout import EDCD, GLA, MAGRI, PARSED, PRODUCED, WINNOW, Index, Teaching, Work
 
 # Winnow can grow a weight without bound, and sums of infinite costs are undefined.
@@ -19,11 +20,14 @@ HEAVIEST = 1e12
 def compare_paths(work: Work, word: Index) -> None:
     """Adds the violations of the path PRODUCED, less those of the path PARSED, to `scratch.change`."""
     packed, scratch = work.packed, work.scratch
-    for position in positions(work, word):
-        own = packed.vectors[packed.kind[scratch.paths[PRODUCED, position]]]
-        taught = packed.vectors[packed.kind[scratch.paths[PARSED, position]]]
-        for constraint in range(scratch.change.shape[0]):
-            scratch.change[constraint] += own[constraint] - taught[constraint]
+    change = in_lanes(scratch.change, 0)
+    for row in constraint_rows(work):
+        difference = change[row]
+        for position in positions(work, word):
+            own = in_lanes(packed.vectors[packed.kind[scratch.paths[PRODUCED, position]]], 0)
+            taught = in_lanes(packed.vectors[packed.kind[scratch.paths[PARSED, position]]], 0)
+            difference += own[row] - taught[row]
+        change[row] = difference
 
 
 @called
@@ -58,33 +62,21 @@ def _demote(weights: Floats, change: Floats, rates: Floats, pace: float) -> None
         change[constraint] = 0.0
 
 
-@inlined
-def _update_by_table(work: Work, agent: Index) -> bool:
-    """Plain SGA without exponentials or branches. Declines where a factor is near underflow."""
-    scratch, rules = work.scratch, work.rules
-    weights, heaviest = scratch.weights[agent], 0.0
-    for constraint in range(weights.shape[0]):
-        farthest = weights[constraint] + abs(scratch.change[constraint]) * rules.rates[constraint]
-        heaviest = max(heaviest, farthest)
-    if heaviest > 300.0:
-        return False
-    middle = rules.effects.shape[1] // 2
-    for constraint in range(weights.shape[0]):
-        change = scratch.change[constraint]
-        scratch.change[constraint] = 0.0
-        weights[constraint] = max(weights[constraint] + rules.rates[constraint] * change, 0.0)
-        effect = rules.effects[constraint, np.uint64(middle + np.int64(change))]
-        scratch.factor[agent, constraint + 1] = min(scratch.factor[agent, constraint + 1] * effect, 1.0)
-    return True
+@called
+def _multiply(work: Work, agent: Index, pace: float) -> None:
+    """Winnow's update, which multiplies where the others add."""
+    weights, change = work.scratch.weights[agent], work.scratch.change
+    for constraint in all_constraints(work):
+        if change[constraint] != 0.0:
+            step = pace * work.rules.rates[constraint] * change[constraint]
+            weights[constraint] = min(weights[constraint] * math.exp(min(step, 50.0)), HEAVIEST)
+            change[constraint] = 0.0
 
 
 @inlined
-def _set_weight(work: Work, agent: Index, constraint: Index, weight: float) -> None:
+def _lightest(work: Work) -> float:
     """Only a ranking value may fall below 0."""
-    if not work.rules.ranked:
-        weight = max(weight, 0.0)
-        work.scratch.factor[agent, constraint + 1] = math.exp(-weight)
-    work.scratch.weights[agent, constraint] = weight
+    return -math.inf if work.rules.ranked else 0.0
 
 
 @called
@@ -96,7 +88,7 @@ def _keep_fixed_rankings(work: Work, agent: Index, pace: float) -> None:
         excess, step = weights[lower] - weights[higher], pace * rules.rates[lower]
         if excess >= 0.0:
             drop = (np.floor(excess / step) + 1.0) * step if step > 0.0 else excess
-            _set_weight(work, agent, lower, weights[lower] - drop)
+            weights[lower] = max(weights[lower] - drop, _lightest(work))
 
 
 @inlined
@@ -104,23 +96,21 @@ def update(work: Work, agent: Index, datum: int, ranking: Floats) -> None:
     """Moves the weights by `scratch.change`, and clears it. `ranking` is what the error was made under."""
     scratch, rules = work.scratch, work.rules
     scratch.version[agent] += 1
-    if rules.effects.shape[1] and _update_by_table(work, agent):
-        return
+    pace = rules.schedule[min(datum, rules.schedule.shape[0] - 1)]
     if rules.update == MAGRI:
         _magri_update(scratch.change, ranking)
-    pace = rules.schedule[min(datum, rules.schedule.shape[0] - 1)]
-    if rules.update == EDCD:
+    elif rules.update == EDCD:
         _demote(scratch.weights[agent], scratch.change, rules.rates, pace)
-    for constraint in range(scratch.change.shape[0]):
-        change = scratch.change[constraint]
-        if change != 0.0:
-            scratch.change[constraint] = 0.0
-            size = math.copysign(1.0, change) if rules.update == GLA else change
-            weight, step = scratch.weights[agent, constraint], pace * rules.rates[constraint] * size
-            if rules.update == WINNOW:
-                _set_weight(work, agent, constraint, min(weight * math.exp(min(step, 50.0)), HEAVIEST))
-            else:
-                _set_weight(work, agent, constraint, weight + step)
+    elif rules.update == WINNOW:
+        _multiply(work, agent, pace)
+    weights, change = in_lanes(scratch.weights[agent], 0), in_lanes(scratch.change, 0)
+    rates, lightest = in_lanes(rules.rates, 0), _lightest(work)
+    for row in constraint_rows(work):
+        size, change[row] = change[row], 0.0
+        if rules.update == GLA:
+            size = where(size > 0.0, 1.0, where(size < 0.0, -1.0, 0.0))
+        weight = weights[row] + pace * rates[row] * size
+        weights[row] = where(weight < lightest, lightest, weight)
     if rules.fixed.shape[0]:
         _keep_fixed_rankings(work, agent, pace)
 

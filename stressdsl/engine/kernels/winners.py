@@ -11,7 +11,8 @@ import math
 import numpy as np
 
 from stressdsl.engine.kernels.compiling import called, inlined
-from stressdsl.engine.kernels.extents import positions, view_extent, word_extent
+from stressdsl.engine.kernels.exponential import AS_EXPONENT, power_of_two
+from stressdsl.engine.kernels.extents import all_constraints, positions, view_extent, word_extent
 from stressdsl.engine.kernels.lanes import (
     LANES,
     Lanes,
@@ -19,7 +20,6 @@ from stressdsl.engine.kernels.lanes import (
     in_lanes,
     lane_numbers,
     lane_of,
-    reinterpreted,
     where,
 )
 from stressdsl.engine.kernels.layout import (
@@ -45,6 +45,7 @@ from stressdsl.engine.kernels.passes import (
     weigh_relative_to_best,
 )
 from stressdsl.engine.kernels.random import GOLDEN, draw_normals, mixed, random_bits
+from stressdsl.engine.kernels.tableaux import NO_LABEL, cheapest_candidate, is_short, price_candidates
 
 UNDECIDED = math.nan  # the key in a lane whose best paths have more than one form
 
@@ -55,9 +56,7 @@ def _worth(depth: Lanes, bits: float, done: float) -> Lanes:
 
     It is 0 outside the EXACT_BITS that follow the first `done` bits of the ranking.
     """
-    # Adding 2^52 leaves a small whole number in a float's lowest bits, which then become the exponent.
-    exponent = reinterpreted((2.0**52 + 1023 + EXACT_BITS + done) - depth, np.uint64) << np.uint64(52)
-    power = where(depth <= done + EXACT_BITS, reinterpreted(exponent, np.float64), 0.0)
+    power = where(depth <= done + EXACT_BITS, power_of_two((AS_EXPONENT + EXACT_BITS + done) - depth), 0.0)
     return where(depth >= done + bits, power, 0.0)
 
 
@@ -65,7 +64,7 @@ def _worth(depth: Lanes, bits: float, done: float) -> Lanes:
 def perturb(work: Work, agent: Index, draw: Index) -> None:
     """Adds a draw's noise to the agent's weights, and works out what each violation then costs."""
     scratch, noisy, rules = work.scratch, work.noisy, work.rules
-    count = scratch.weights.shape[1]
+    count = work.packed.constraints
     noise, values = in_lanes(noisy.noise[draw], 0), in_lanes(noisy.values[draw], 0)
     depth, worth = in_lanes(noisy.depth[draw], 0), in_lanes(noisy.worth[draw], 0)
     for constraint in range(count):
@@ -90,7 +89,7 @@ def screen(work: Work, draw: Index, word: Index) -> Lanes:
     packed, noisy = work.packed, work.noisy
     start, state, _ = word_extent(work, word)
     slot_cost, worth = in_lanes(noisy.slot_cost, 0), in_lanes(noisy.worth[draw], 0)
-    for constraint in range(packed.vectors.shape[1]):
+    for constraint in all_constraints(work):
         slot_cost[constraint + 1] = worth[constraint]
     price_slots(work, word, slot_cost)
     least, keys = in_lanes(noisy.least, start), in_lanes(noisy.keys, start)
@@ -131,9 +130,29 @@ def _follow_choices(work: Work, word: Index) -> bool:
     return True
 
 
+@inlined
+def sole_winner(work: Work, draw: Index, lane: Index, view: Index, word: Index) -> Index:
+    """The view's best arc in one lane, if the word is a short tableau and no other arc ties. Else TIED."""
+    if not is_short(work, word):
+        return np.uint64(TIED)
+    price_candidates(work, word, work.noisy.worth[draw, :, lane])
+    if view == ALL:
+        return cheapest_candidate(work, word, NO_LABEL, YES)
+    return cheapest_candidate(work, word, np.float64(work.scratch.forms[view, word, 0]), NO)
+
+
 @called
 def pick_best(work: Work, draw: Index, lane: Index, view: Index, word: Index, stream: Stream) -> None:
     """The view's best path in one lane, into the path PRODUCED and the form SAID. Ties are drawn evenly."""
+    arc = sole_winner(work, draw, lane, view, word)
+    if arc == TIED:
+        _pick_best_path(work, draw, lane, view, word, stream)
+    else:
+        work.scratch.paths[PRODUCED, 0], work.scratch.forms[SAID, word, 0] = arc, work.packed.label[arc]
+
+
+@called
+def _pick_best_path(work: Work, draw: Index, lane: Index, view: Index, word: Index, stream: Stream) -> None:
     scratch, noisy = work.scratch, work.noisy
     count, done, deepest = scratch.values.shape[0], 0.0, 0.0
     for constraint in range(count):
