@@ -14,7 +14,7 @@ from stressdsl.array_types import Floats
 from stressdsl.engine.kernels.across_lanes import bits_of, least_of, lowest_bit, running_sums, sum_of
 from stressdsl.engine.kernels.compiling import inlined
 from stressdsl.engine.kernels.exponential import exp_of_minus
-from stressdsl.engine.kernels.extents import all_constraints, extent, word_extent
+from stressdsl.engine.kernels.extents import extent, word_extent
 from stressdsl.engine.kernels.lanes import LANES, Lanes, Rows, in_lanes, lane_of, where
 from stressdsl.engine.kernels.layout import ONE, TIED, ZERO, Flag, Index, Work
 from stressdsl.engine.kernels.passes import TIE
@@ -37,9 +37,15 @@ def _candidates(work: Work, word: Index) -> Rows:
 def _costs(work: Work, row: Index, values: Floats) -> Lanes:
     violations = in_lanes(work.tableaux.violations[row], 0)
     costs = where(in_lanes(work.tableaux.labels, 0)[row] < 0.0, math.inf, 0.0)
-    for constraint in all_constraints(work):
-        costs += violations[constraint] * values[constraint]
-    return costs
+    # Two sums, so that each addition need not wait for the one before.
+    count, others = np.uint64(work.packed.constraints), 0.0
+    for pair in range(count >> ONE):
+        first = pair + pair
+        costs += violations[first] * values[first]
+        others += violations[first + ONE] * values[first + ONE]
+    if count & ONE:
+        costs += violations[count - ONE] * values[count - ONE]
+    return costs + others
 
 
 @inlined
@@ -81,20 +87,14 @@ def draw_candidate(work: Work, word: Index, label: float, avoid: Flag, spot: flo
 
 
 @inlined
-def price_candidates(work: Work, word: Index, values: Floats) -> None:
-    costs = _candidates(work, word)
-    for row in extent(work.tableaux.first_row, word):
-        costs[row] = _costs(work, row, values)
-
-
-@inlined
-def cheapest_candidate(work: Work, word: Index, label: float, avoid: Flag) -> Index:
-    """After `price_candidates`, the cheapest arc with the label, or without it. TIED if there are several."""
+def cheapest_candidate(work: Work, word: Index, values: Floats, label: float) -> Index:
+    """The cheapest arc with the label, or of all for NO_LABEL. TIED if there are several."""
     costs, labels = _candidates(work, word), in_lanes(work.tableaux.labels, 0)
     least, cheapest = math.inf, ZERO
     for row in extent(work.tableaux.first_row, word):
-        own = labels[row] == label
-        cost = where(own, math.inf, costs[row]) if avoid else where(own, costs[row], math.inf)
+        cost = _costs(work, row, values)
+        if label != NO_LABEL:
+            cost = where(labels[row] == label, cost, math.inf)
         costs[row], least = cost, where(cost < least, cost, least)
     lowest = least_of(least)
     for row in extent(work.tableaux.first_row, word):

@@ -45,7 +45,7 @@ from stressdsl.engine.kernels.passes import (
     weigh_relative_to_best,
 )
 from stressdsl.engine.kernels.random import GOLDEN, draw_normals, mixed, random_bits
-from stressdsl.engine.kernels.tableaux import NO_LABEL, cheapest_candidate, is_short, price_candidates
+from stressdsl.engine.kernels.tableaux import NO_LABEL, cheapest_candidate, is_short
 
 UNDECIDED = math.nan  # the key in a lane whose best paths have more than one form
 
@@ -64,20 +64,24 @@ def _worth(depth: Lanes, bits: float, done: float) -> Lanes:
 def perturb(work: Work, agent: Index, draw: Index) -> None:
     """Adds a draw's noise to the agent's weights, and works out what each violation then costs."""
     scratch, noisy, rules = work.scratch, work.noisy, work.rules
-    count = work.packed.constraints
     noise, values = in_lanes(noisy.noise[draw], 0), in_lanes(noisy.values[draw], 0)
     depth, worth = in_lanes(noisy.depth[draw], 0), in_lanes(noisy.worth[draw], 0)
-    for constraint in range(count):
+    for constraint in all_constraints(work):
         owner = rules.owner[constraint]
         value = scratch.weights[agent, owner] + rules.noise * noise[owner]
         values[constraint], worth[constraint] = value, where(value > 0.0, value, 0.0)
-    for constraint in range(count if rules.ranked else 0):
-        value, above = values[constraint], rules.bits[constraint]
-        for other in range(constraint):  # of equal values, the one declared first is higher
-            above += where(values[other] >= value, rules.bits[other], 0.0)
-        for other in range(constraint + 1, count):
-            above += where(values[other] > value, rules.bits[other], 0.0)
-        depth[constraint], worth[constraint] = above, _worth(above, rules.bits[constraint], 0.0)
+    if not rules.ranked:
+        return
+    for constraint in all_constraints(work):
+        value, bits = values[constraint], rules.bits[constraint]
+        above = bits
+        for other in range(constraint):
+            is_higher = values[other] >= value  # of equal values, the one declared first is higher
+            above += where(is_higher, rules.bits[other], 0.0)
+            depth[other] += where(is_higher, 0.0, bits)
+        depth[constraint] = above
+    for constraint in all_constraints(work):
+        worth[constraint] = _worth(depth[constraint], rules.bits[constraint], 0.0)
 
 
 @called
@@ -135,10 +139,8 @@ def sole_winner(work: Work, draw: Index, lane: Index, view: Index, word: Index) 
     """The view's best arc in one lane, if the word is a short tableau and no other arc ties. Else TIED."""
     if not is_short(work, word):
         return np.uint64(TIED)
-    price_candidates(work, word, work.noisy.worth[draw, :, lane])
-    if view == ALL:
-        return cheapest_candidate(work, word, NO_LABEL, YES)
-    return cheapest_candidate(work, word, np.float64(work.scratch.forms[view, word, 0]), NO)
+    label = NO_LABEL if view == ALL else np.float64(work.scratch.forms[view, word, 0])
+    return cheapest_candidate(work, word, work.noisy.worth[draw, :, lane], label)
 
 
 @called
