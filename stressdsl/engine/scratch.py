@@ -66,6 +66,7 @@ def _scratch(setup: Setup, agents: int) -> Scratch:
         syllables=np.zeros(limits.SYLLABLES, np.int64),
         varies=np.zeros(words, np.bool_),
         sites=np.zeros((words, len(setup.channel.probability)), np.int64),
+        misheard=np.full((words, len(setup.channel.probability), longest), TIED),
         paths=np.zeros((2, longest), np.uint32),
         change=aligned(padded),
         values=np.zeros(packed.constraints),

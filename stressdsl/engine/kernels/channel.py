@@ -14,11 +14,13 @@ from stressdsl.engine.kernels.layout import (
     NO,
     ONE,
     RANDOM,
+    RANDOM_UNSTRESSED,
     REPARSE,
     SAID,
     SHIFT_LEFT,
     SHIFT_RIGHT,
     STRESS_LEVELS,
+    TIED,
     USUAL,
     Flag,
     Index,
@@ -122,6 +124,7 @@ def prepare_usual_form(work: Work, word: Index, has_rivals: Flag) -> None:
     scratch.varies[word] = has_rivals
     for rule in range(work.teaching.probability.shape[0]):
         scratch.sites[word, rule] = _site_in(work, rule, USUAL, word)
+        scratch.misheard[word, rule, 0] = TIED
         scratch.varies[word] |= scratch.sites[word, rule] >= 0
 
 
@@ -178,11 +181,20 @@ def apply_rule(work: Work, word: Index, rule: Index, is_usual: Flag, stream: Str
     teaching, scratch = work.teaching, work.scratch
     site: Index = scratch.sites[word, rule] if is_usual else _site_in(work, rule, HEARD, word)
     action, length = teaching.shape[rule, 5], np.int64(teaching.lengths[word])
-    if site >= 0 and action != REPARSE:
-        _unpack_form(work, HEARD, word)
-        if _alter(scratch.syllables, length, action, site, stream):
-            _repack_form(work, word)
-    return site >= 0 and action == REPARSE
+    if site < 0 or action == REPARSE:
+        return site >= 0
+    known = scratch.misheard[word, rule]
+    if is_usual and known[0] != TIED:
+        for position in positions(work, word):
+            scratch.forms[HEARD, word, position] = known[position]
+        return False
+    _unpack_form(work, HEARD, word)
+    if _alter(scratch.syllables, length, action, site, stream):
+        _repack_form(work, word)
+    if is_usual and action != RANDOM and action != RANDOM_UNSTRESSED:
+        for position in positions(work, word):
+            known[position] = scratch.forms[HEARD, word, position]
+    return False
 
 
 @inlined

@@ -101,6 +101,7 @@ class Scratch(NamedTuple):
     syllables: Integers  # a form being misheard, with a label for each even if its word is flattened
     varies: NDArray[np.bool_]  # by word: the learner may hear something other than the usual form
     sites: Integers  # word, rule of mishearing: where it applies in the usual form, or -1
+    misheard: Indices  # word, rule, position: what the rule always makes of the usual form; TIED if not known
     paths: Indices
     change: Floats  # by constraint (padded)
     values: Floats  # by constraint: the weights of one noisy evaluation

@@ -44,8 +44,8 @@ from stressdsl.engine.kernels.passes import (
     evaluate,
     find_parses,
     has_one_parse,
+    is_surely_right,
     note_p_error,
-    p_error_bound,
     reweigh,
     same_form,
     sample_form,
@@ -257,7 +257,7 @@ def learn(work: Work, weights: Floats, streams: Stream, first: int, last: int, r
             if scratch.varies[word]:
                 fork(trunk, stream)
                 view = hear(work, trial, agent, word, stream)
-            if view == USUAL and draw >= p_error_bound(work, agent, word):
+            if view == USUAL and is_surely_right(work, agent, word, draw):
                 continue
             if not scratch.varies[word]:
                 fork(trunk, stream)

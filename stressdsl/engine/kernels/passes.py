@@ -260,7 +260,7 @@ def evaluate(work: Work, agent: Index, word: Index) -> float:
 
 
 @inlined
-def p_error_bound(work: Work, agent: Index, word: Index) -> float:
+def _p_error_bound(work: Work, agent: Index, word: Index) -> float:
     """A cheap upper bound on what `evaluate` would give, from how far the weights have moved since."""
     scratch = work.scratch
     if scratch.bounded[agent, word] != scratch.version[agent]:
@@ -273,6 +273,13 @@ def p_error_bound(work: Work, agent: Index, word: Index) -> float:
         scratch.ceiling[agent, word] = (scratch.p_error[agent, word] + 1e-13) * at_least_exp(sum_of(drift))
         scratch.bounded[agent, word] = scratch.version[agent]
     return scratch.ceiling[agent, word]
+
+
+@inlined
+def is_surely_right(work: Work, agent: Index, word: Index, draw: float) -> bool:
+    """Whether a uniform draw is above any chance of error that the agent can now have."""
+    # The bound is never below the last chance, which is known without waiting for an update to finish.
+    return draw >= work.scratch.p_error[agent, word] and draw >= _p_error_bound(work, agent, word)
 
 
 @inlined
