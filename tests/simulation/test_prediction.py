@@ -8,7 +8,13 @@ from stressdsl.estimates import Estimate
 from stressdsl.model import Observation
 from stressdsl.simulation.prediction.adaptive import allocate, survey_of, variances
 from stressdsl.simulation.prediction.courses import MatrixCourse
-from stressdsl.simulation.prediction.iterated import after, stationary, trajectories
+from stressdsl.simulation.prediction.iterated import (
+    GENERATIONS_SHOWN,
+    after,
+    long_course,
+    stationary,
+    trajectories,
+)
 from stressdsl.simulation.prediction.shares import chance_of, fit_p, prediction_of, starting_shares
 from stressdsl.simulation.prediction.surveys import Survey
 from stressdsl.simulation.prediction.transitions import TransitionCounts
@@ -176,3 +182,22 @@ def test_shares_that_settle_early_are_those_of_the_matrix_s_powers():
     powers = np.array([np.linalg.matrix_power(counts.matrix, n)[0] for n in found.generations])
     assert [share.value for share in found.group_shares["few"]] == pytest.approx(powers[:, :3].sum(axis=1))
     assert [share.value for share in found.stationary.values()] == pytest.approx(powers[-1])
+
+
+def ring(size, stay):
+    """Learners keep their pattern, or move to the next."""
+    return stay * np.eye(size) + (1 - stay) * np.roll(np.eye(size), 1, axis=1)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "limit"),
+    [
+        (0.99 * ring(48, 0.9) + 0.01 / 48, np.full(48, 1 / 48)),  # settles after some squarings
+        (ring(48, 0.999), np.full(48, 1 / 48)),  # does not settle in time
+        (np.kron(np.eye(12), ring(4, 0)), np.repeat(np.eye(12)[0], 4) / 4),  # its fourth power stands still
+    ],
+)
+def test_a_long_course_is_that_of_the_matrix_s_powers_however_it_settles(matrix, limit):
+    found = long_course(np.eye(48)[0], matrix[None])[0]
+    powers = [np.linalg.matrix_power(matrix, n)[0] for n in GENERATIONS_SHOWN]
+    assert found == pytest.approx(np.array([*powers, limit]), abs=1e-11)
