@@ -15,6 +15,7 @@ from stressdsl.model.spelling import number_text
 from stressdsl.progress import Progress
 from stressdsl.simulation.results import Run
 from stressdsl.simulation.running import ready_to_run, run_study
+from stressdsl.simulation.storage.memory import BatchMemory
 
 if TYPE_CHECKING:
     from stressdsl.simulation.experiment import Experiment
@@ -57,6 +58,7 @@ class RunCache:
         self._runs: dict[int, Run] = {}
         self._experiments: dict[int, Experiment | None] = {}
         self._kept: dict[object, Any] = {}
+        self._batches = BatchMemory()  # a claim's own settings often leave the learners as they were
         self.used: dict[tuple[int, Need], Model] = {}  # what has been measured since this was last emptied
         self.held_exact: set[int] = set()  # models whose measures are taken to have no sampling error
 
@@ -140,6 +142,7 @@ class RunCache:
             study,
             options.seed,
             jobs=options.jobs,
+            store=self._batches,
             progress=options.progress,
             brief=True,
             experiments=experiments,
