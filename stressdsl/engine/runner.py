@@ -5,13 +5,10 @@ from __future__ import annotations
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
-
-from numba.core import event
 
 from stressdsl.engine.batches import Batch, Rows, run_batch
 from stressdsl.stopping import check_stop
@@ -74,22 +71,3 @@ class Runner:
         future = self.executor.submit(run_batch, batch, self.stop if in_process else None)
         unsaved[future] = batch
         return future
-
-
-@contextmanager
-def noticing_compilation(notice: Callable[[], None]) -> Iterator[None]:
-    """Calls `notice` once if any kernel has to be compiled rather than read from the cache."""
-
-    class Listener(event.Listener):
-        noticed = False
-
-        def on_start(self, started: event.Event) -> None:
-            if not self.noticed and started.data["dispatcher"].py_func.__module__.startswith("stressdsl"):
-                self.noticed = True
-                notice()
-
-        def on_end(self, ended: event.Event) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
-        yield

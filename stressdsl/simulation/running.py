@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
     from stressdsl.engine.runner import Runner, Store
     from stressdsl.simulation.experiment import Experiment
 
-COMPILING = "Compiling the learner for this machine. This happens once, and takes a little while."
 SECONDS_FOR_A_VERDICT = 2.0  # `check` takes longer over what this leaves undecided
 
 # Whose learners a saved batch holds: the teacher, the kind of chain if any, their numbers, its name.
@@ -137,7 +135,7 @@ def run_study(
     the others are filled in.
     """
     from stressdsl.engine.batches import learners_in
-    from stressdsl.engine.runner import noticing_compilation
+    from stressdsl.engine.compile_progress import showing_compilation
     from stressdsl.simulation.experiment import Experiment, first_chains, first_trials
     from stressdsl.simulation.prediction.best_runs import compared, resampled_errors
     from stressdsl.simulation.summary import summarise
@@ -167,8 +165,7 @@ def run_study(
             if experiments:
                 experiments[number] = experiment
 
-    notice = partial(progress, COMPILING, 0, 0) if progress else lambda: None
-    with _running(jobs, executor, store) as (runner, conductors), noticing_compilation(notice):
+    with _running(jobs, executor, store) as (runner, conductors), showing_compilation(progress):
         waiting = {conductors.submit(conduct, group, runner) for group in groups}
         while waiting:  # in short waits, which Ctrl-C can interrupt on every platform
             done, waiting = wait(waiting, 0.1, FIRST_EXCEPTION)

@@ -41,7 +41,7 @@ def _bound_forms(work: Work, word: Index) -> None:
 
 
 @called
-def _extend_prefix(work: Work, depth: int, label: Index) -> float:
+def _extend_prefix(work: Work, depth: Index, label: Index) -> float:
     """Forward step over the arcs with this label. Returns a bound on any one form that begins so."""
     packed, measuring = work.packed, work.measuring
     mass, layer = measuring.prefix_mass, measuring.layer
@@ -89,7 +89,7 @@ def find_likeliest(work: Work, word: Index, listed: float, known: int, form: Ind
     beaten = best > listed * (1 + TIE)
     if best > 0.5 + TIE:
         return beaten
-    found, depth, steps = 0, 0, STEPS_FOR_A_FORM if beaten else SEARCH_STEPS
+    found, depth, steps = 0, np.int64(0), STEPS_FOR_A_FORM if beaten else SEARCH_STEPS
     measuring.next_label[0] = 0
     while depth >= 0 and steps:
         steps -= 1
