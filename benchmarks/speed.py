@@ -3,13 +3,17 @@
 Run: python benchmarks/speed.py [WORD IN A CASE'S NAME]     (needs Praat's `praat_nogui`)
 
 Our time is that of the whole `simulate` call, measuring and summing up included. Praat's is learning alone.
+Both are CPU time, so that other work on the machine favours neither.
 """
 
 from __future__ import annotations
 
+import math
 import statistics
 import sys
 import time
+from collections.abc import Callable
+from dataclasses import replace
 
 from workloads import FEET, FINAL, TESAR_SMOLENSKY, WINDOWS, learn_in_praat
 
@@ -17,6 +21,7 @@ import stressdsl
 from stressdsl.model import Model
 
 ROUNDS = 3
+PRAAT_SECONDS = 0.5  # in a round, so that the clock's ticks do not matter
 # Praat has no channel and no chains. It gets the forms as heard, and one generation.
 HEARD = FINAL.replace("teachers Fixed(right, 1)", "patterns Heard; teachers Heard") + (
     "pattern Heard { forms { "
@@ -44,15 +49,20 @@ CASES = [  # the name, our model and its settings, and Praat's model if it diffe
 ]
 
 
-def our_speed(model: Model, jobs: int = 1) -> float:
+def our_speed(model: Model, jobs: int = 1, clock: Callable[[], float] = time.process_time) -> float:
     plan = model.plan
-    began = time.perf_counter()
+    began = clock()
     stressdsl.simulate(model, seed=1, jobs=jobs)
     return (
-        ((plan.trials or 0) + plan.chains * plan.lineage.generations)
-        * model.learner.data
-        / (time.perf_counter() - began)
+        ((plan.trials or 0) + plan.chains * plan.lineage.generations) * model.learner.data / (clock() - began)
     )
+
+
+def praat_speed(model: Model, learners: int) -> float:
+    """Learners of a single datum show what goes on starting, reading and printing."""
+    idle = replace(model, learner=replace(model.learner, data=1))
+    seconds = learn_in_praat(model, learners)[0] - learn_in_praat(idle, learners)[0]
+    return learners * (model.learner.data - 1) / max(seconds, 0.01)
 
 
 def main() -> None:
@@ -63,18 +73,21 @@ def main() -> None:
         model = stressdsl.loads(text, settings).model
         theirs = stressdsl.loads(for_praat or text, settings).model
         stressdsl.simulate(model, trials=1, data=1)
-        learners = 20_000 // model.learner.data
-        rounds = [
-            (our_speed(model), learners * model.learner.data / learn_in_praat(theirs, learners)[0])
-            for _ in range(ROUNDS)
-        ]
+        data = model.learner.data
+        learners = math.ceil(PRAAT_SECONDS * praat_speed(theirs, 30_000 // data) / data)
+        rounds = [(our_speed(model), praat_speed(theirs, learners)) for _ in range(ROUNDS)]
         ours, praat = map(statistics.median, zip(*rounds, strict=True))
         ratios = [one / other for one, other in rounds]
         spread = f"{min(ratios):,.0f} to {max(ratios):,.0f}"
-        print(f"{name:48}{ours:12,.0f}{praat:10,.0f}  {statistics.median(ratios):,.0f} ({spread})")
+        print(
+            f"{name:48}{ours:12,.0f}{praat:10,.0f}  {statistics.median(ratios):,.1f} ({spread})", flush=True
+        )
     model = stressdsl.loads(FEET, {"trials": 20_000}).model
-    gains = [our_speed(model, 2) / our_speed(model, 1) for _ in range(ROUNDS)]
-    print(f"two threads over one: {statistics.median(gains):.2f} ({min(gains):.2f} to {max(gains):.2f})")
+    gains = [
+        our_speed(model, 2, time.perf_counter) / our_speed(model, 1, time.perf_counter) for _ in range(ROUNDS)
+    ]
+    spread = f"{min(gains):.2f} to {max(gains):.2f}"
+    print(f"two threads over one, in wall time: {statistics.median(gains):.2f} ({spread})")
 
 
 if __name__ == "__main__":

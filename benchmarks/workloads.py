@@ -54,11 +54,9 @@ for learner to {learners}
     selectObject: grammar
     own = Copy: "own"
     plusObject: data
-    stopwatch
     Learn from partial outputs{parsing}: 1, {noise}, "Symmetric all", {rate}, {data}, 1, 1, 0, "no", 1, 0
-    seconds = stopwatch
     selectObject: own
-    line$ = string$ (seconds)
+    line$ = ""
     for constraint to {constraints}
         weight = Get ranking value: constraint
         line$ = line$ + " " + string$ (weight)
@@ -69,8 +67,14 @@ endfor
 """
 
 
+def seconds_of_children() -> float:
+    """The CPU time so far of the processes that this one started and waited for."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def learn_in_praat(model: Model, learners: int) -> tuple[float, np.ndarray]:
-    """The seconds that Praat spends learning the first teacher, reading excluded, and the final weights."""
+    """The CPU seconds of a Praat process whose learners learn the first teacher, and their final weights."""
     starts = {name: start.mean for name, start in zip(model.constraints, model.learner.starts, strict=True)}
     tableaux = stressdsl.list_tableaux(model, model.teachers[0].name, grammar=starts)
     script = _SCRIPT.format(
@@ -87,9 +91,9 @@ def learn_in_praat(model: Model, learners: int) -> tuple[float, np.ndarray]:
         Path(folder, "data").write_text(write_distribution(tableaux, "Distributions"), encoding="utf-8")
         Path(folder, "learn.praat").write_text(script, encoding="utf-8")
         command = ["praat_nogui", "--no-pref-files", "--run", "learn.praat"]
+        before = seconds_of_children()
         printed = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True, check=True).stdout
-    rows = np.array([line.split() for line in printed.splitlines()], float)
-    return rows[:, 0].sum(), rows[:, 1:]
+    return seconds_of_children() - before, np.array([line.split() for line in printed.splitlines()], float)
 
 
 def cpu_seconds(
@@ -97,7 +101,7 @@ def cpu_seconds(
 ) -> float:
     """Of one whole `stressdsl` process, from this checkout or another."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    before = os.times()
+    before = seconds_of_children()
     run = subprocess.run(
         [sys.executable, "-m", "stressdsl", *arguments],
         input=typed,
@@ -106,5 +110,4 @@ def cpu_seconds(
         env=environment | ({"PYTHONPATH": checkout} if checkout else {}),
     )
     assert run.returncode == status, run.stderr
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+    return seconds_of_children() - before
