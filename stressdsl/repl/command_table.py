@@ -140,10 +140,10 @@ COMMANDS = {
     "learn": ReplCommand(
         "weights",
         "[PATTERN] [N]",
-        "Learn from N data, showing each parse and update.",
+        "Learn from N examples, showing each parse and update.",
         ("learn Pintupi", "learn", "learn 5", "learn Warao 200"),
         "The learner starts from the current weights and changes them; `undo` takes that back. Without a "
-        "pattern, it goes on with the same one. Past 30 data, only the last errors are shown. "
+        "pattern, it goes on with the same one. Past 30 examples, only the last errors are shown. "
         "`study { seed = 1 }` makes the draws repeatable.",
         ("pattern",),
     ),

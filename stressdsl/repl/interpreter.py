@@ -181,5 +181,5 @@ def _summary(typed: Document, before: State, after: State) -> str:
             settings = statement.children[0].children
             return f"Set {', '.join(one.children[0].text for one in settings) or 'nothing'} in `{kind}`."
         if kind in ("mishear", "compare", "teachers"):
-            return "Replaced." if (kind, name) in known else "Added."
+            return f"{'Replaced' if (kind, name) in known else 'Added'} the `{kind}` statement."
     return overview(after)

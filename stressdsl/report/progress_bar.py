@@ -11,7 +11,7 @@ from typing import Any
 from rich.console import Console
 
 from stressdsl.progress import Progress
-from stressdsl.report.terminal import new_console
+from stressdsl.report.terminal import in_notebook_cell, new_console
 
 QUIET_SECONDS = 0.4
 
@@ -22,11 +22,12 @@ def progress_bar() -> Iterator[Progress]:
     began, console = time.monotonic(), new_console(stderr=True)
     bars: list[Any] = []
     lock = threading.Lock()
+    can_erase = console.is_terminal and not in_notebook_cell()  # Jupyter poses as a terminal
 
     def progress(task: str, done: float, total: float) -> None:
         if not total:
             console.print(task, style="dim", soft_wrap=not console.is_terminal)  # at once, in a notebook too
-        elif console.is_terminal and time.monotonic() - began > QUIET_SECONDS:
+        elif can_erase and time.monotonic() - began > QUIET_SECONDS:
             with lock:
                 if not bars:
                     bars.append(_started_bar(console))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -48,6 +49,10 @@ def gathering() -> Iterator[list[Block]]:
         _gathered.reset(token)
 
 
+def in_notebook_cell() -> bool:
+    return _gathered.get() is not None
+
+
 def is_gathered(blocks: Iterable[Block]) -> bool:
     """Hands the blocks to `gathering`, if that is under way."""
     if (gathered := _gathered.get()) is not None:
@@ -70,7 +75,8 @@ def say(console: Console, message: str, style: Style = "") -> None:
 
 def show(console: Console, blocks: Iterable[Block], *, full: bool = False) -> None:
     """`full` shows the details too, and every row of a long table."""
-    if is_gathered(blocks):
+    is_for_the_user = console.file in (sys.stdout, sys.stderr)  # and not only to be measured
+    if is_for_the_user and is_gathered(blocks):
         return
     for block in blocks:
         match block:

@@ -51,11 +51,9 @@ def test_each_value_is_stored_printed_and_read_back(block, setting):
 
 
 @rows(lambda block, setting: True)
-def test_each_is_completed_and_documented(block, setting):
+def test_each_is_completed(block, setting):
     assert setting.name in [one.text for one in complete(f"{block} {{ ", [])[1]]
     assert set(setting.kind.words) <= {one.text for one in complete(f"{block} {{ {setting.name} = ", [])[1]}
-    manual = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
-    assert f"| `{setting.name}` |" in manual
 
 
 def test_each_setting_of_a_table_is_documented():

@@ -14,7 +14,7 @@ def test_a_directional_model_is_ranked_in_the_order_of_con_until_it_learns(repl)
     assert "000 → 0(10)" in shown
     assert "(10)0 loses to 0(10) on Parse." in shown
     assert "loses at step 1" in shown
-    assert "20 data from P" in shown
+    assert "20 examples from P" in shown
 
 
 def test_a_serial_learner_shows_where_two_derivations_part(repl):

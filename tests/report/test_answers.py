@@ -111,3 +111,15 @@ def test_a_pattern_that_differs_in_a_rare_word_is_taken_for_its_neighbour():
     assert [(one.rival, one.raised, one.lowered) for one in found.pulls] == [("100", ("Right",), ("Left",))]
     opposed = replace(found.pulls[0], word="LL", raised=("Left",), lowered=())
     assert replace(found, pulls=(*found.pulls, opposed)).torn == {"Left": (["LL"], ["LLL"])}
+
+
+def test_counts_with_no_lexicon_are_right_by_their_share_of_the_data():
+    study = stressdsl.loads(
+        """
+        words { list = { LL: 90, LLL: 10 } }
+        gen { stresses = 1; feet = none }
+        constraint Left = align primary left
+        pattern P { forms { LL: {"10": 8, "01": 2}, LLL: {"100": 3, "010": 7} } }
+        """
+    )
+    assert "75.0% of the data" in " ".join(str(stressdsl.fit(study)._repr_html_()).split())  # 72 + 3 of 100

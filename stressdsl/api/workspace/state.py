@@ -74,7 +74,7 @@ class State:
     def overridden(self, overrides: Overrides) -> Study:
         """The study as a command of the shell would load it from a saved file."""
         study = with_overrides(self.study, overrides) if overrides else self.study
-        name = self.home.path.stem if self.home.path else "session"
+        name = self.home.path.stem if self.home.path else "Untitled study"
         return replace(study, name=name, description=description_of(self.effective.source))
 
     @property

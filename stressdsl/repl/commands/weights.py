@@ -134,7 +134,9 @@ def learn(session: Session, text: str) -> None:
             task.advance()
     if steps > 1:
         last_ones = f"; the last {len(shown)}:" if errors > len(shown) else "."
-        session.say(f"{steps:,} data from {teacher.name}, {counted(errors, 'error')}{last_ones}", "muted")
+        session.say(
+            f"{counted(steps, 'example')} from {teacher.name}, {counted(errors, 'error')}{last_ones}", "muted"
+        )
     for one in shown:
         session.show(step_view(model.constraints, one, session.notation))
     if errors:

@@ -9,6 +9,7 @@ from stressdsl.analysis.typology.languages import Typology
 from stressdsl.estimates import Estimate
 from stressdsl.phrases import some
 from stressdsl.report.document import Block, Columns, Paragraph, legend
+from stressdsl.report.views.fit_answer import share_right
 from stressdsl.report.views.fitting import labelled_fits, weight_text
 from stressdsl.report.wording import counted, percent
 from stressdsl.result import Result
@@ -91,7 +92,7 @@ def _fit_figures(found: Fits) -> dict[str, str]:
     for name, fit in fits.items():
         if fit.learned is not None:
             figures[f"{name}: learned"] = "yes" if fit.learned else "no"
-        figures[f"{name}: items right"] = percent(fit.accuracy)
+        figures[f"{name}: share right"] = share_right(fit)
         figures[f"{name}: log-likelihood"] = f"{fit.log_likelihood:z,.3f}"
         if fit.aic is not None:
             figures[f"{name}: AIC"] = f"{fit.aic:,.2f}"

@@ -22,10 +22,20 @@ def fit_answer(found: Fits, labelled: Sequence[tuple[str, str, Fit]]) -> Iterato
         yield Paragraph(_success(labelled), "strong")
 
 
+def share_right(fit: Fit) -> str:
+    """Of a lexicon's items, or else of the data. So a lexicon's saved counts give the same figure."""
+    return percent(fit.accuracy if _has_lexicon(fit) else fit.token_accuracy)
+
+
+def _has_lexicon(fit: Fit) -> bool:
+    return bool(fit.residuals.pattern.items.forms)
+
+
 def _success(labelled: Sequence[tuple[str, str, Fit]]) -> str:
     if len(labelled) == 1:
         ((name, _, fit),) = labelled
-        right = f"The grammar's likeliest form is the observed one for {percent(fit.accuracy)} of the items."
+        share = f"{share_right(fit)} of the {'items' if _has_lexicon(fit) else 'data'}"
+        right = f"The grammar's likeliest form is the observed one for {share}."
         if fit.learned is None:
             return f"{name} varies, so the weights are those that best match its frequencies. {right}"
         return (

@@ -12,7 +12,7 @@ from stressdsl.analysis.fitting.priors import Prior
 from stressdsl.analysis.fitting.results import Fit, Fits
 from stressdsl.phrases import in_words, some
 from stressdsl.report.document import Block, Cell, Columns, Paragraph, Styled, legend, notes
-from stressdsl.report.views.fit_answer import fit_answer
+from stressdsl.report.views.fit_answer import fit_answer, share_right
 from stressdsl.report.wording import counted, in_table, params_text, percent
 
 DETAILED = 6  # with more fits than this, their weights are shown only on request
@@ -20,7 +20,7 @@ FORMS_SHOWN, PREDICTIONS_SHOWN, MORPHEMES_SHOWN = 10, 30, 20
 MISFITS_SHOWN = 5
 _MEANINGS = {
     "learned": "A pattern is learned if each of its forms gets a probability of 0.9 or more.",
-    "right": "`right` is the share of the items whose form is the one that the grammar finds likeliest.",
+    "right": "`right` is the share of the data, or of a lexicon's items, with the grammar's likeliest form.",
     "log-likelihood": "The log-likelihood says how probable the grammar makes the data: nearer 0 is better.",
     "at most": "`at most` is the log-likelihood of matching every observed share exactly.",
     "penalty": "The prior's penalty is reported separately from the log-likelihood.",
@@ -258,7 +258,7 @@ def _comparison(fits: Sequence[tuple[str, str, Fit]], everything: bool) -> Itera
             "pattern": name,
             "run": run,
             "learned": {True: "yes", False: "no", None: ""}[fit.learned],
-            "right": "" if fit.learned else percent(fit.accuracy),
+            "right": "" if fit.learned else share_right(fit),
             "log-likelihood": _number(fit.log_likelihood, 4),
             "at most": _number(fit.ceiling or None, 4),
             "penalty": _number(fit.penalty if fit.prior else None, 4),

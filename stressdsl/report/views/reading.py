@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 
 from stressdsl.phrases import some
@@ -15,7 +16,8 @@ LINES_SHOWN = 6
 def reading_view(summary: ReadSummary) -> Iterator[Block]:
     used = [f"{role} = `{column}`" for role, column in summary.used.items()]
     yield Paragraph(
-        f"Read {counted(summary.rows, 'row')} of {summary.file}. {', '.join(used)}".strip(), "muted"
+        f"Read {counted(summary.rows, 'row')} of {_as_typed(summary.file)}. {', '.join(used)}".strip(),
+        "muted",
     )
     lines = []
     if summary.constraints:
@@ -30,6 +32,11 @@ def reading_view(summary: ReadSummary) -> Iterator[Block]:
     for rows in summary.left_out:
         where = f"{'lines' if len(rows.lines) > 1 else 'line'} {some(rows.lines, LINES_SHOWN)}"
         yield Paragraph(f"  Left out {counted(len(rows.lines), 'row')} ({where}): {rows.cause}.", "warning")
+
+
+def _as_typed(file: str) -> str:
+    """A file in the current folder needs no path."""
+    return file.removeprefix(os.path.join(os.getcwd(), ""))
 
 
 def _conventions(summary: ReadSummary) -> Iterator[str]:
