@@ -3,7 +3,8 @@
 | fence                   | what is done with it                                                        |
 | sh                      | each line is run                                                            |
 | output                  | it must be what that printed. A line of `...` stands for any lines          |
-| session title="FILE"    | what follows each `stress>` is typed, and the rest must be what is printed  |
+| session                 | what follows each `stress>` is typed, and the rest must be what is printed  |
+| title="REPL with FILE"  | the session begins with that file                                           |
 | any with title="FILE"   | it is added to the end of that file                                         |
 | stress, with no title   | its lines must be in one of the folder's .stress files                      |
 | python                  | it is run                                                                   |
@@ -40,7 +41,7 @@ def followed(page):
         elif kind == "output":
             body = body if _is_excerpt(body, printed[-1]) else printed[-1]
         elif kind == "session":
-            body = _session(sessions, title, body)
+            body = _session(sessions, title and title.removeprefix("REPL with "), body)
         elif title:
             with open(title, "a", encoding="utf-8") as file:
                 file.write(body)

@@ -111,7 +111,9 @@ def learn(session: Session, text: str) -> None:
     if len(arguments) > 1:
         raise misused("learn")
     if not 1 <= steps <= MOST_STEPS:
-        raise StressError(f"`learn` takes from 1 to {MOST_STEPS:,} data", hint="For more, use `simulate`.")
+        raise StressError(
+            f"`learn` takes from 1 to {MOST_STEPS:,} examples", hint="For more, use `simulate`."
+        )
     if not model.constraints:
         raise StressError("there is nothing to learn with: `con` is empty", hint="See `help constraint`.")
     last, seen = session.state.lesson

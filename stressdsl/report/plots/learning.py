@@ -26,14 +26,14 @@ from stressdsl.simulation.results import Results, Run
 
 @plot(lambda run: run.curves.data[1:])
 def curves(source: Run | Results, *, patterns: Names = None) -> PaperFigure:
-    """Mean error against the data seen, with 95% bands."""
+    """Mean error against the examples heard, with 95% bands."""
     run = run_of(source)
     names, cut = at_most(chosen(run, patterns, run.curves.error), charts.MOST_LINES)
     lines = [charts.Line(marked(run, name), run.curves.data, run.curves.error[name]) for name in names]
     notes = [f"Means of up to {counted(run.curves.learners, 'learner')} each, with 95% bands.", *cut]
     notes += marks_explained([run], names)
     figure = charts.line_chart(
-        charts.in_panels(lines), titled(run, "Learning curves"), notes, "data seen", "error"
+        charts.in_panels(lines), titled(run, "Learning curves"), notes, "examples heard", "error"
     )
     figure.axes[0].set(xlim=(0, run.curves.data[-1] or 1), ylim=(0, None))
     return figure
@@ -47,7 +47,7 @@ def errors(source: Run | Results, *, patterns: Names = None) -> PaperFigure:
     names, cut = at_most(ordered, charts.MOST_LABELS)
     figure, axes = charts.row_chart(
         [marked(run, name) for name in names],
-        titled(run, f"Error after {counted(run.curves.data[-1], 'datum', 'data')}"),
+        titled(run, f"Error after {counted(run.curves.data[-1], 'example')}"),
         [*cut, *marks_explained([run], names)],
         "mean error, with 95% interval",
     )
