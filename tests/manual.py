@@ -19,6 +19,7 @@ import shlex
 import shutil
 import sys
 import tempfile
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -39,7 +40,7 @@ def followed(page):
         if kind == "sh":
             printed.append("".join(map(_run, body.splitlines())))
         elif kind == "output":
-            body = body if _is_excerpt(body, printed[-1]) else printed[-1]
+            body = body if _is_excerpt(body, printed[-1]) else _excerpted(body, printed[-1])
         elif kind == "session":
             body = _session(sessions, title and title.removeprefix("REPL with "), body)
         elif title:
@@ -66,6 +67,26 @@ def _run(line):
 def _is_excerpt(shown, printed):
     parts = re.split(r"(?m)^\.\.\.\n", shown)
     return len(parts) > 1 and bool(re.fullmatch("(?s)" + ".*".join(map(re.escape, parts)), printed))
+
+
+def _excerpted(shown, printed):
+    """What was printed, with about the same lines left out as in what is shown."""
+    lines, at = printed.splitlines(keepends=True), 0
+    parts = [part.splitlines(keepends=True) for part in re.split(r"(?m)^\.\.\.\n", shown)]
+
+    def nearest(line, start):
+        likeness = {n: SequenceMatcher(None, line, lines[n]).ratio() for n in range(start, len(lines))}
+        return max(likeness, key=likeness.get, default=len(lines))
+
+    kept = []
+    for number, part in enumerate(parts):
+        if len(parts) > 1 and not part:
+            kept.append("")
+            continue
+        start = nearest(part[0], at) if number else 0
+        at = nearest(part[-1], start) + 1 if number < len(parts) - 1 else len(lines)
+        kept.append("".join(lines[start:at]))
+    return "...\n".join(kept)
 
 
 def _session(sessions, file, body):

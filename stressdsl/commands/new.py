@@ -46,7 +46,7 @@ pattern Final       { primary 1 from right }
 learner {
   data = 100               // words heard
   rate = 0.1               // the size of a nudge
-  start = normal(10, 10)   // the starting weights are drawn at random
+  start = normal(10, 10)   // starting weights are drawn from a bell curve around 10, with a spread of 10
 }
 
 // The STUDY teaches each pattern to many learners. To predict counts of languages, give it `observed`.

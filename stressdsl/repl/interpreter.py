@@ -155,7 +155,8 @@ class Interpreter:
                 if name not in before.model.constraints and not any(stratum[column] for stratum in strata)
             ]
             if new:
-                session.say(f"The current weights give 0 to {some(new)}; set them with `weight`.", "muted")
+                said = f"The current weights give 0 to {some(new)}, which matters to `tableau` and `learn`."
+                session.say(f"{said} `weight` sets them.", "muted")
 
 
 def _may_change_winners(typed: Document, before: State) -> bool:

@@ -8,6 +8,8 @@ from dataclasses import replace
 from stressdsl.model import DEFAULT_TRIALS, Model, Study
 from stressdsl.simulation.results import Results, Run, Sensitivity
 
+FEW_DATA = 10_000_000  # a second or two of work, which any change may have
+
 
 def with_sensitivity(
     results: Results, changes: Sequence[tuple[str, Study]], run: Callable[[Study], Results]
@@ -27,6 +29,7 @@ def _affordable(model: Model, original: Run) -> Model:
     """A changed prediction may add learners only until they have heard as many data as the original's did."""
     if not original.prediction:
         return model
-    heard = original.prediction.learners * min(1, original.curves.data[-1] / max(model.learner.data, 1))
-    budget = min(model.plan.budget, max(round(heard), DEFAULT_TRIALS * len(model.teachers)))
+    data = max(model.learner.data, 1)
+    learners = max(original.prediction.learners * min(1, original.curves.data[-1] / data), FEW_DATA / data)
+    budget = min(model.plan.budget, max(round(learners), DEFAULT_TRIALS * len(model.teachers)))
     return replace(model, plan=replace(model.plan, budget=budget))

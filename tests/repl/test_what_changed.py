@@ -38,6 +38,7 @@ def test_a_transcription_stands_for_a_word(repl):
 def test_a_second_simulation_has_the_same_seed(repl):
     printed = repl(*START, "simulate", "simulate", "learner { data = 400 }", "simulate")
     assert len(set(re.findall(r"The seed is (\d+)", printed))) == 1
+    assert "data was 20 and is now 400" in " ".join(printed.split())
     assert printed.count("These figures are as in the last simulation.") == 1
     assert after(printed, "Before and after, on the same seed").count(" easier") == 3  # twice, and the legend
     assert printed.count("Accuracy is the chance") == 1

@@ -9,7 +9,8 @@ import pytest
 import stressdsl
 from stressdsl.bundled import bundled
 from stressdsl.estimates import Estimate
-from stressdsl.report.views.simulation.sensitivity import has_fewer_languages, has_less_error
+from stressdsl.report.views.simulation.sensitivity import COUNTS, has_fewer_languages, has_less_error
+from stressdsl.simulation.results import Sensitivity
 from tests.shell import shell
 
 STUDY = """
@@ -123,3 +124,23 @@ def test_counts_with_no_lexicon_are_right_by_their_share_of_the_data():
         """
     )
     assert "75.0% of the data" in " ".join(str(stressdsl.fit(study)._repr_html_()).split())  # 72 + 3 of 100
+
+
+def test_sensitivity_tells_no_difference_from_too_few_learners():
+    def ends(first, second):
+        return COUNTS.extremes(Sensitivity("a change", {}, {"A": Estimate(*first), "B": Estimate(*second)}))
+
+    assert ends((49, 45, 53), (95, 90, 99)) == ["A", "B"]
+    assert ends((49, 20, 80), (95, 60, 120)) == ["(unsure)", "(unsure)"]
+    assert ends((66, 20, 80), (68, 60, 120)) == ["(none)", "(none)"]
+
+
+def test_a_pattern_with_no_count_is_named(study):
+    added = "pattern Final { primary 1 from right }\nstudy { observed = { Initial: 9, Final: 5 } }"
+    Path("study.stress").write_text(STUDY + added)
+    assert "Learners can also end as Second, for which" in shell("simulate study.stress")
+
+
+def test_a_prior_that_holds_the_weights_down_is_blamed(study):
+    assert shell("fit study.stress --pattern Initial --sigma 0.5").startswith("Almost: every form of Initial")
+    assert shell("fit study.stress --pattern Second --sigma 0.5").startswith("No: ")

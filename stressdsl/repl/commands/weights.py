@@ -136,9 +136,8 @@ def learn(session: Session, text: str) -> None:
             task.advance()
     if steps > 1:
         last_ones = f"; the last {len(shown)}:" if errors > len(shown) else "."
-        session.say(
-            f"{counted(steps, 'example')} from {teacher.name}, {counted(errors, 'error')}{last_ones}", "muted"
-        )
+        heard = f"Examples {seen + 1:,} to {seen + steps:,}" if seen else counted(steps, "example")
+        session.say(f"{heard} from {teacher.name}, {counted(errors, 'error')}{last_ones}", "muted")
     for one in shown:
         session.show(step_view(model.constraints, one, session.notation))
     if errors:

@@ -65,6 +65,12 @@ def _simulations(before: Results, after: Results) -> Iterator[Block]:
     seeds = "on the same seed" if before.seed == after.seed else f"on seeds {before.seed} and {after.seed}"
     headers = ["teacher", "accuracy before", "after", "error before", "after", "it is now"]
     yield _table(headers, rows, f"{TITLE}, {seeds}")
+    if settings := [
+        f"{name} was {value} and is now {new.settings[name]}"
+        for name, value in old.settings.items()
+        if new.settings.get(name, value) != value
+    ]:
+        yield Paragraph(f"Since the last simulation, these settings have changed: {'; '.join(settings)}.")
     yield from legend("A pattern is called easier or harder if its error has moved by more than chance.")
     if old.prediction and new.prediction:
         counts = (

@@ -38,11 +38,14 @@ def _success(labelled: Sequence[tuple[str, str, Fit]]) -> str:
         right = f"The grammar's likeliest form is the observed one for {share}."
         if fit.learned is None:
             return f"{name} varies, so the weights are those that best match its frequencies. {right}"
-        return (
-            f"Yes: the best weights learn {name}."
-            if fit.learned
-            else f"No: the best weights do not learn {name}. {right}"
-        )
+        if fit.learned:
+            return f"Yes: the best weights learn {name}."
+        if fit.prior and fit.token_accuracy == 1:
+            return (
+                f"Almost: every form of {name} is the grammar's likeliest, but the prior may be keeping the "
+                "weights too low for it to count as learned. Try a larger --sigma."
+            )
+        return f"No: the best weights do not learn {name}. {right}"
     judged = [
         (f"{name} {run}".strip(), fit.learned) for name, run, fit in labelled if fit.learned is not None
     ]

@@ -249,7 +249,7 @@ def _between_runs(found: Fits) -> Iterator[Block]:
     if any(fit.prior and (fit.tests or tests) for _, _, fit in labelled_fits(found)):
         yield from legend("Each test compares the two models at their best weights with no prior.")
     if any(not fit.negative and (fit.tests or tests) for _, _, fit in labelled_fits(found)):
-        yield from legend("The p-values allow for a weight of 0 being on the boundary.")
+        yield from legend("The p-values allow for the fact that a weight cannot go below 0.")
 
 
 def _comparison(fits: Sequence[tuple[str, str, Fit]], everything: bool) -> Iterator[Block]:
@@ -276,7 +276,8 @@ def _comparison(fits: Sequence[tuple[str, str, Fit]], everything: bool) -> Itera
     yield from legend(*(meaning for header, meaning in _MEANINGS.items() if header in table.headers))
     if any(not fit.is_global for _, _, fit in fits):
         yield from legend(
-            "The search is started many times, since hidden structure can give it false optima."
+            "Hidden structure can trap the search, so it is started many times. If several starts reach the "
+            "same best weights, those can be trusted."
         )
 
 

@@ -49,7 +49,7 @@ def _ranked(found: PatternRanking, detailed: bool) -> Iterator[Block]:
         yield _line("Winners:", listed(parses[:PARSES_SHOWN]) + more)
     if found.conditions is not None:
         yield _line(
-            "Necessary, under any analysis:", listed(list(map(str, found.conditions)), ";") or ["nothing"]
+            "Any such ranking must have:", listed(list(map(str, found.conditions)), ";") or ["nothing"]
         )
         if not found.dominations_are_complete:
             yield Paragraph(
@@ -59,8 +59,8 @@ def _ranked(found: PatternRanking, detailed: bool) -> Iterator[Block]:
             yield Paragraph("  Every ranking that meets these conditions gives the pattern.")
         else:
             yield Paragraph(
-                "  Every necessary ranking of one constraint over another is here. "
-                "There may be more conditions with `or`."
+                "  No other pair of constraints has a fixed order. But there may be more conditions of the "
+                "kind `A or B >> C`."
             )
 
 

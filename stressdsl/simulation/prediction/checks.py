@@ -101,7 +101,7 @@ def _against_other_method(
     return (
         f"{when}, the prediction depends on how a learner teaches. If it teaches the pattern that it is "
         f"closest to, there are {counts[0]}. If it teaches from its own grammar, there are about "
-        f"{counts[1]}. `predict = {other}` predicts the other way."
+        f"{counts[1]}. Report both: `study {{ predict = {other} }}` gives the other."
     )
 
 
@@ -119,8 +119,8 @@ def _against_other_classification(experiment: Experiment, model: Model, fit: Pre
     ways = {"types": "every word counts equally", "tokens": "frequent words count more"}
     return (
         f"The prediction depends on how a learner's closest pattern is chosen. If {ways[plan.nearest]}, "
-        f"there are {counts[0]}. If {ways[other]}, there are about {counts[1]}. Report both: `nearest = "
-        f"{other}` gives the second."
+        f"there are {counts[0]}. If {ways[other]}, there are about {counts[1]}. Report both: "
+        f"`study {{ nearest = {other} }}` gives the second."
     )
 
 

@@ -68,9 +68,23 @@ def _prediction(run: Run, fit: Prediction) -> _Finding:
             [row[0], row[1], row[3], row[5], percent(run.accuracy[name].value), _mistaken_for(run, name)]
             for name, row in zip(fit.counts, table.rows, strict=True)
         ]
-        headers = ["pattern", "observed", "predicted", "95% interval", "accuracy", "most often mistaken for"]
+        headers = [
+            "pattern",
+            "observed",
+            "predicted",
+            "its 95% interval",
+            "accuracy",
+            "most often mistaken for",
+        ]
         table, meanings = replace(table, headers=headers, rows=rows), [*meanings, ACCURACY, MISTAKEN]
-    return _Finding(_frequencies(fit), table, [*meanings, INTERVAL], list(gap_notes(fit))[:GAPS_SHOWN])
+    remarks = [*list(gap_notes(fit))[:GAPS_SHOWN], *_uncounted(run, fit)]
+    return _Finding(_frequencies(fit), table, [*meanings, INTERVAL], remarks)
+
+
+def _uncounted(run: Run, fit: Prediction) -> Iterator[str]:
+    observed = {member for name in fit.observed for member in run.groups.get(name, [name])}
+    if left_out := [name for name in run.patterns if name not in observed]:
+        yield f"Learners can also end as {some(left_out, 2)}, for which `observed` has no count to compare."
 
 
 def _comparisons(run: Run) -> _Finding:
@@ -138,7 +152,7 @@ def _learning(run: Run) -> _Finding:
     }
     meanings = [ACCURACY, error_legend(run)]
     if not run.exact:
-        columns["95% interval"] = [interval(run.error[name], 3) for name in ordered]
+        columns["its 95% interval"] = [interval(run.error[name], 3) for name in ordered]
         meanings.append(INTERVAL)
     if run.criterion:
         medians = (run.criterion[name].data for name in ordered)

@@ -13,6 +13,8 @@ from stressdsl.report.wording import listed, stacked
 from stressdsl.simulation.results import Run, Sensitivity
 
 _MOST_COLUMNS = _MOST_REVERSALS = 8
+_MOST_FINDINGS = 6
+NEITHER, UNSURE = "(none)", "(unsure)"
 SLIGHT_ERROR = 0.01  # about one word said wrongly one time in fourteen
 
 Order = tuple[str, str]  # the first is less than the second
@@ -64,7 +66,10 @@ class _Measure(NamedTuple):
         """The least and the greatest, unless they do not clearly differ."""
         values = self.of(run)
         ends = [pick(values, key=lambda name: values[name].value) for pick in (min, max)] if values else []
-        return ends if ends and self.is_less(values[ends[0]], values[ends[1]]) else ["(none)", "(none)"]
+        if ends and self.is_less(*(values[name] for name in ends)):
+            return ends
+        if_exact = [Estimate(value, value, value) for name in ends for value in [values[name].value]]
+        return [UNSURE if ends and self.is_less(*if_exact) else NEITHER] * 2
 
 
 ERROR = _Measure("error", "Error", 3, has_less_error, ("easiest", "hardest"), "{} is easier than {}")
@@ -92,10 +97,18 @@ def sensitivity_summary(run: Run, changes: Sequence[Sensitivity]) -> Iterator[Bl
     ]
     headers = ["change", *measure.ends, "findings kept", *(["squared error"] if run.prediction else [])]
     yield Columns(headers, rows, 3, "With each assumption changed")
+    if orders:
+        claims = [measure.claim.format(*order) for order in orders]
+        more = [f"and {len(claims) - _MOST_FINDINGS:,} more"] if len(claims) > _MOST_FINDINGS else []
+        yield Phrases(["The findings are:", *listed(claims[:_MOST_FINDINGS], ";"), *more])
     yield from legend(
-        "A finding is a difference between two neighbouring patterns that is larger than chance in the study "
-        "as given. It is kept if it stays larger than chance, and reversed if the opposite difference is."
+        "A finding is a difference between two patterns that is larger than chance in the study as given. It "
+        "is kept if it stays larger than chance, and reversed if the opposite difference is."
     )
+    if any(UNSURE in row for row in rows):
+        yield from legend(
+            f"{UNSURE} means that too few learners were run to tell. Run that change by itself."
+        )
     for measure in reversed(_measures(run)):
         yield from _verdicts(measure, original, changes)
 
