@@ -146,7 +146,7 @@ def chosen_row(space: Space, grammar: Grammar | None, text: str) -> TableauRow:
 
 def _rows(space: Space, grammar: Grammar | None, top: int | None, form: str | None) -> list[TableauRow]:
     if form is not None and (why_invalid := space.why_invalid(0, form)):
-        raise StressError(f"{form} is no form of {space.words[0]}: {why_invalid}")
+        raise StressError(f"{form} is not a possible form of {space.words[0]}: {why_invalid}")
     nothing = np.zeros(space.lattices.constraint_count)
     if grammar is None:
         rows = _listing(space, nothing, top, form)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import io
 import os
+import re
 import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from stressdsl.collector import collector_paused
-from stressdsl.errors import StressError, system_error
+from stressdsl.errors import StressError, suggest, system_error
 from stressdsl.version import __version__
 
 if TYPE_CHECKING:
@@ -83,9 +84,10 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            from stressdsl.errors import suggest
-
-            ctx.fail(f"No such command '{cmd_name}'. {suggest(cmd_name, COMMANDS) or ''}".strip())
+            hint = suggest(cmd_name, COMMANDS) or ""
+            if "." in cmd_name:
+                hint = f"Put a command before the name of a file, as in `stressdsl simulate {cmd_name}`."
+            ctx.fail(f"No such command '{cmd_name}'. {hint}".strip())
         module = import_module(f"stressdsl.{COMMANDS[cmd_name][0]}")
         if cmd_name == "stats":
             return click.Group("stats", list(map(_for_shell, module.COMMANDS)), help=COMMANDS["stats"][1])
@@ -100,11 +102,23 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly
+        except click.UsageError as error:
+            if (plain := _plainly(error.format_message())) == error.format_message():
+                raise
+            raise click.UsageError(plain, error.ctx) from None
         except (StressError, OSError, MemoryError) as error:
             from stressdsl.report.terminal import new_console, show_diagnostics
 
             show_diagnostics(new_console(stderr=True), _as_mistake(error).diagnostics)
             ctx.exit(1)
+
+
+def _plainly(message: str) -> str:
+    """One of click's messages, without the names of its types."""
+    if message.startswith("Got unexpected extra argument"):
+        return f'{message}. If a name or a value has a space in it, put it in quotes: "my study.stress".'
+    message = re.sub(r"a valid integer( range)?", "a whole number", message)
+    return re.sub(r"a valid float( range)?", "a number", message)
 
 
 def _as_mistake(error: Exception) -> StressError:

@@ -21,7 +21,7 @@ from stressdsl.language.resolve.word_tables import WordTables
 from stressdsl.language.syntax.parser import parse, source_of
 from stressdsl.model import Grammar, Model, NewWords, Pattern
 from stressdsl.model.spelling import quote_name, quote_text
-from stressdsl.phrases import quoted
+from stressdsl.phrases import in_words, quoted
 from stressdsl.prosody.constraints.conditions import unknown_value
 from stressdsl.prosody.constraints.terms import Constraint
 from stressdsl.prosody.patterns.recipes import Recipe
@@ -30,7 +30,7 @@ from stressdsl.prosody.word import ITEM, Word, is_in_letters
 
 _ASSIGNMENT = r'[=:](?=(?:[^"]*"[^"]*")*[^"]*$)'  # outside quotes
 _DEFINITION = r"\*|[a-z]+\s+[^\s,]"  # `*[...]`, or a keyword with something after it
-
+_GRAMMARS = "Write weights as `Trochee=5, Iamb=1`, and a ranking as `Trochee >> Iamb`."
 
 GivenGrammar = Grammar | Mapping[str, float] | str
 
@@ -76,7 +76,7 @@ class Lookup:
             return self._word_tables.word(text)  # which explains letters
         where = " of the lexicon" if has_lexicon else ", and there is no lexicon to look it up in"
         hint = (
-            f"Write a letter for each syllable, out of {', '.join(types)}, or a transcription: /ta.man.pa/."
+            f"Write {in_words(list(types), 'or')} for each syllable, or a transcription such as /ta.man.pa/."
         )
         raise StressError(f"{quoted(text)} is not a word{where}", hint=hint)
 
@@ -184,7 +184,10 @@ class Lookup:
             given = "{" + ", ".join(entries) + "}"
         elif "{" not in given and re.search(_ASSIGNMENT, given):
             given = "{" + re.sub(_ASSIGNMENT, ":", given) + "}"
-        return self._resolver.value(given)
+        try:
+            return self._resolver.value(given)
+        except StressError as error:
+            raise StressError(replace(one, hint=one.hint or _GRAMMARS) for one in error.diagnostics) from None
 
     def _table(self, name: str) -> Value:
         """A path that is typed starts from the current folder, and not from the file's."""
@@ -219,7 +222,7 @@ class Lookup:
                 form = new.gen.heard(written)
                 if why := new.why_invalid(new.numbers[word], form):
                     hint = "Set skip = yes in the table to leave out such rows."
-                    raise StressError(f"the form is no candidate: {why}", table.span(entry), hint)
+                    raise StressError(f"the form is not a candidate: {why}", table.span(entry), hint)
                 counts[item, form] = counts.get((item, form), 0.0) + count
         return NewWords(new, items, counts, table.summary)
 

@@ -169,7 +169,7 @@ class Gen:
         """Why no candidate has these overt stresses, or None if one does."""
         stresses = len(form) - form.count("0")
         if self.one_primary and form.count("1") != 1:
-            return f"it has {form.count('1') or 'no'} primary stresses, and every candidate has exactly one"
+            return f"it has {form.count('1') or 'no'} primary stresses, but every candidate has exactly one"
         if not self.one_primary and "2" in form:
             return "it has a secondary stress, and with `primary = none` every stress is written 1"
         if form != self.heard(form):

@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 
 from stressdsl import limits
 from stressdsl.errors import Span, StressError, blaming
+from stressdsl.phrases import in_words
 from stressdsl.prosody.syllables import Morpheme, SyllableTypes, WordSyllable
 
 ITEM = "item"  # the tag that every spelled word has
@@ -156,9 +157,9 @@ def read_word(text: str, types: SyllableTypes, span: Span | None = None) -> Word
     letters = "".join(parts)
     if not letters or set(letters) - set(types):
         raise StressError(
-            f"`{text}` is not a word: a word has one letter per syllable, out of {', '.join(types)}",
+            f"`{text}` is not a word: each syllable must be written as {in_words(list(types), 'or')}",
             span,
-            "For example, LLH. Declare other letters with `syllable`.",
+            "For example, LLH is two light syllables and a heavy one. Declare other letters with `syllable`.",
         )
     if len(letters) > limits.SYLLABLES:
         raise StressError(f"a word may have at most {limits.SYLLABLES} syllables, not {len(letters):,}", span)

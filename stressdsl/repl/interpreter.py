@@ -127,10 +127,12 @@ class Interpreter:
             hint = f"Write `param {code}`."
         elif "=" in code and (block := self.session.state.block_with(word)):
             hint = f"Write `{block} {{ {code} }}`."
+        elif code.startswith("#"):
+            hint = "A comment starts with `//`."
         elif word == "stressdsl":
             hint = "That is for the shell. Here, leave out `stressdsl` and the file's name."
         raise StressError(
-            f"`{split(code, ' ')[0]}` is no command or statement", hint=hint or "Type `help` for a list."
+            f"`{split(code, ' ')[0]}` is not a command or a statement", hint=hint or "Type `help` for a list."
         )
 
     def _state(self, typed: Document) -> None:

@@ -84,5 +84,9 @@ def overview(state: State) -> str:
 
 def misused(command: str, problem: str = "") -> StressError:
     entry = COMMANDS[command]
-    usage = f"write `{command} {entry.usage}`" if entry.usage else f"`{command}` takes nothing after it"
-    return StressError(f"{problem}: {usage}" if problem else usage, hint=f"For example: {entry.examples[0]}")
+    usage = (
+        f"the command is written `{command} {entry.usage}`"
+        if entry.usage
+        else f"`{command}` takes nothing after it"
+    )
+    return StressError(f"{problem}; {usage}" if problem else usage, hint=f"For example: {entry.examples[0]}")

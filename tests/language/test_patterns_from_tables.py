@@ -184,7 +184,7 @@ def test_a_pattern_that_one_run_s_gen_lacks_is_missed_there():
     assert (verdict.representable, verdict.conflict) == (False, ("LLLL",))
     assert not stressdsl.rank(study).runs[1]["Alternating"].rankable
     for needs_candidates in (stressdsl.fit, stressdsl.simulate):
-        with pytest.raises(StressError, match="no candidate"):
+        with pytest.raises(StressError, match="not a candidate"):
             needs_candidates(study)
-    with pytest.raises(StressError, match="no candidate"):
+    with pytest.raises(StressError, match="not a candidate"):
         stressdsl.loads(text, {"stresses": 1})

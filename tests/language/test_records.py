@@ -70,7 +70,7 @@ def test_namesakes_from_two_libraries_are_told_apart():
 
 def test_a_real_language_that_gen_lacks_is_missed_and_no_mistake():
     text = "gen { stresses = 1 }; constraint C = *[stressed #]; pattern P { secondary any; primary leftmost }"
-    with pytest.raises(stressdsl.StressError, match="no candidate"):
+    with pytest.raises(stressdsl.StressError, match="not a candidate"):
         stressdsl.loads(text)
     assert stressdsl.typology(stressdsl.loads(text + "; language Real { pattern = P }")).missed == ("P",)
 

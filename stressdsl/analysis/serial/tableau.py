@@ -156,7 +156,7 @@ def serial_tableau(
 
 def _aim_at(space: Space, overt: str, parse: str | None) -> Aim:
     if why := space.why_invalid(0, overt):
-        raise StressError(f"{overt} is no form of {space.words[0]}: {why}")
+        raise StressError(f"{overt} is not a possible form of {space.words[0]}: {why}")
     if parse is None:
         return space.stages.gen.aim_at_form(space.encode(0, overt))
     roles = read_parse(parse)

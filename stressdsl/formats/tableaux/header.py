@@ -42,8 +42,9 @@ def _found_start(table: Table, options: TableauOptions) -> int:
             "this is not a file of tableaux: no row has an input, a candidate, a frequency and violations"
         )
         hint = (
-            "Expected a Praat OTGrammar, or OTSoft, OT-Help, maxent.ot, hgR or Prickett's columns, "
-            "separated by tabs, commas or semicolons."
+            "Tableaux must be a Praat OTGrammar, or have columns as in OTSoft, OT-Help, maxent.ot, hgR or "
+            "Prickett's script, separated by tabs, commas or semicolons. "
+            'If this is a table of words, name it in a .stress file, as in words { list = "FILE" }.'
         )
         if any(len(row.cells) == _FEWEST_COLUMNS - 1 for row in table.rows):
             hint += " If the table has one constraint and no frequencies, set count = none."

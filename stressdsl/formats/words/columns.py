@@ -11,6 +11,7 @@ from stressdsl.formats.tables.headings import NOTES, Headings, key_of
 from stressdsl.formats.words.options import RootPlace, WordOptions
 from stressdsl.formats.words.stress_notation import Letters, digits, variants
 from stressdsl.formats.words.transcription import is_transcription
+from stressdsl.phrases import in_words
 
 ROLES = ("item", "weights", "form", "transcription", "syllables", "count")
 NAMED_COLUMNS = (*ROLES, "morphemes", "root")  # the last two are never guessed
@@ -119,7 +120,8 @@ class _Finder:
                 self._found[role] = find()
         if all(self._found[role] is None for role in ("weights", "form", "transcription", "syllables")):
             raise self._headings.ask(
-                f"no column holds words in the letters {', '.join(self._options.letters)}, or stress",
+                "no column seems to hold stress, transcriptions, or words in the letters "
+                + in_words(list(self._options.letters)),
                 "Set form to the heading or the number of the column of stress or of transcriptions. "
                 "Separate columns with tabs, commas or semicolons.",
             )

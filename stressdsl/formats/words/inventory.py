@@ -155,4 +155,6 @@ def unknown_symbol(symbol: str) -> BadRow:
         )
     elif symbol.isascii() and not symbol.islower():
         hint += " If the table is in SAMPA or X-SAMPA, set phones = xsampa."
+        if symbol.isupper():
+            hint += " If capitals show stress, put ˈ before the stressed syllable instead."
     return BadRow(f"the form has the symbol `{shown}`{name}, which is neither IPA nor a stress mark", hint)

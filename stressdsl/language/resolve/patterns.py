@@ -127,8 +127,9 @@ class Patterns:
         misfit = None
         for number, (word, of_word) in enumerate(forms.items()):
             if not of_word and word not in self._unheard and not misfit and not self._lacks(recipe, word):
-                message = f"the pattern `{name}` gives the word {word} no form"
-                raise StressError(message, recipe.span, "List it too, or leave it out of `words`.")
+                message = f"the pattern `{name}` does not say how to stress the word {word}"
+                hint = "Add a step that stresses it, list it in `forms`, or leave it out of `words`."
+                raise StressError(message, recipe.span, hint)
             for form in () if misfit else of_word:
                 if why := self._space.why_invalid(number, form):
                     misfit = misfit or (word, form, why)
@@ -162,7 +163,9 @@ class Patterns:
                 self._tables.refuse_misfits(named, lexicon.table)
             except StressError as error:
                 return OutsideGen(word, why, error.diagnostics)
-        message = f"the pattern `{name}` gives the word {word} the form {form}, which is no candidate: {why}"
+        message = (
+            f"the pattern `{name}` gives the word {word} the form {form}, which is not a candidate: {why}"
+        )
         return OutsideGen(
             word, why, (Diagnostic(message, recipe.place_of(self._space.word(word)), self._hint_for(form)),)
         )
@@ -299,7 +302,8 @@ class Patterns:
                 text = form.word('a form such as "010"')
                 if space.has_syllables and not re.fullmatch(f"([012][+-]?){{{length}}}", text):
                     raise form.error(
-                        f"a form of {word} is {length} digits: 1 primary, 2 secondary, 0 unstressed"
+                        f"a form of {word} must have {length} digits, one for each syllable",
+                        "Write 1 for primary stress, 2 for secondary stress and 0 for no stress.",
                     )
                 weight = count.number("a form's weight", 0, 1e15) if count else 1
                 counts[text] = counts.get(text, 0) + weight

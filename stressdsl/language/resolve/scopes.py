@@ -12,8 +12,10 @@ from typing import Literal, get_args
 from stressdsl import limits
 from stressdsl.errors import Problems, Span, StressError, map_all, suggest
 from stressdsl.language.resolve.values import Value
+from stressdsl.language.syntax.errors import example_of
 from stressdsl.language.syntax.modules import Module
 from stressdsl.language.syntax.parser import Node
+from stressdsl.phrases import some
 from stressdsl.prosody.patterns.recipes import Change
 
 Kind = Literal["constraint", "pattern", "grammar", "class", "counts", "table", "param", "language", "source"]
@@ -70,7 +72,7 @@ class Scope:
     def declare(self, kind: Kind, declared: Declared) -> None:
         earlier = self.own[kind].setdefault(declared.name, declared)
         if earlier is not declared:
-            hint = f"It is first declared on line {earlier.span.line}."
+            hint = f"It is first declared on line {earlier.span.line}. Rename or remove one of the two."
             raise StressError(f"the {kind} `{declared.name}` is declared twice", declared.span, hint)
 
     def _declare_statement(self, node: Node) -> None:
@@ -141,7 +143,17 @@ class Scope:
         hint = f"`{text}` is a {other}." if other else suggest(text, known)
         if (kind, other) == ("pattern", "language"):
             hint = f"`{text}` is a language.{self._pattern_hint(text)}"
-        return name.error(f"there is no {kind} `{text}`", hint)
+        message = (
+            f"there are no counts named `{text}`" if kind == "counts" else f"there is no {kind} `{text}`"
+        )
+        return name.error(message, hint or self._how_to_declare(kind, text))
+
+    def _how_to_declare(self, kind: Kind, text: str) -> str:
+        if kind == "table" and "." in text:
+            return f'The name of a file goes in quotes: "{text}".'
+        if known := self.names(kind):
+            return f"Declare it first, or choose one of these: {some(known, 8)}."
+        return f"Declare it first. For example: {example_of(kind)}"
 
     def _pattern_hint(self, language: str) -> str:
         record = next(

@@ -25,6 +25,14 @@ from stressdsl.prosody.syllables import (
 )
 
 FOOT_KINDS: tuple[FootKind, ...] = ("minimal", "maximal", "nonminimal", "unary")
+_SLIPS = {
+    "H": "The letters L and H only spell words. Here, write `heavy`.",
+    "L": "The letters L and H only spell words. Here, write `light`.",
+    "main": "Main stress is called `primary`.",
+    "and": "For a syllable that is in two classes, write `&`, as in heavy&unstressed.",
+    "or": "For a syllable that is in either of two classes, write `|`, as in heavy|stressed.",
+    "not": "For a syllable that is not in a class, write `!`, as in !heavy.",
+}
 
 
 class Sequences:
@@ -72,7 +80,7 @@ class Sequences:
             self.has_tested_structure = True
             return named_test(value)
         known = [*self.class_names, *STRUCTURE_CLASSES]
-        hint = suggest(name, [*known, *value.scope.names("class"), *value.variables])
+        hint = _SLIPS.get(name) or suggest(name, [*known, *value.scope.names("class"), *value.variables])
         raise value.error(
             f"there is no syllable class `{name}`", hint or f"The classes are {', '.join(known)}."
         )

@@ -13,6 +13,7 @@ import numpy as np
 from stressdsl import limits
 from stressdsl.errors import Problems, Span, StressError, suggest
 from stressdsl.language.syntax.parser import Node
+from stressdsl.language.syntax.slips import UNNAMED_BLOCKS, block_with
 from stressdsl.model.schedule import FUNCTIONS, NO_NUMBER, OPERATORS
 from stressdsl.model.spelling import number_text
 from stressdsl.phrases import in_words, quoted
@@ -152,8 +153,7 @@ class Value:
         if not low <= number <= high:
             bounds = f"from {low:,.12g} to {high:,.12g}"
             bounds = f"at least {low:,.12g}" if number < low and high > 1 else bounds
-            dashed = re.fullmatch(r"(\d+)[-−–](\d+)", self.dereference().span.text)
-            hint = f"This is a subtraction. A range is written {dashed[1]}..{dashed[2]}." if dashed else None
+            hint = _mistyped_range(self.dereference().span)
             raise self.dereference().error(f"{what} must be {bounds}, not {number:,.12g}", hint)
         return number + 0.0
 
@@ -237,6 +237,15 @@ class Value:
         return node.text or " ".join(node.span.text.split())
 
 
+def _mistyped_range(number: Span) -> str | None:
+    """`2-5` and `2...5` are grammatical, but their numbers are -3 and .5."""
+    if dashed := re.fullmatch(r"(\d+)[-−–](\d+)", number.text):
+        return f"This is a subtraction. A range is written {dashed[1]}..{dashed[2]}."
+    if number.source.text.endswith("...", 0, number.start + 1):
+        return "A range is written with two dots, not three."
+    return None
+
+
 def settings_of(blocks: Iterable[Value], keys: Collection[str], block: str) -> dict[str, Value]:
     """The settings of these blocks by key, each of which may be given once."""
     found: dict[str, Value] = {}
@@ -247,6 +256,8 @@ def settings_of(blocks: Iterable[Value], keys: Collection[str], block: str) -> d
                 key = by_lower_case.get(name.node.text.lower())
                 if key is None:
                     hint = suggest(name.node.text, keys) or f"Its settings are {', '.join(keys)}."
+                    if block in UNNAMED_BLOCKS and (home := block_with(name.node.text)):
+                        hint = f"It belongs in the `{home}` block."
                     raise name.error(f"`{block}` has no setting `{name.node.text}`", hint)
                 if key in found:
                     raise name.error(

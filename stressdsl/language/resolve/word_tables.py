@@ -391,6 +391,6 @@ def _misfit_under(gen: Gen | None) -> Callable[[str | None], BadRow | None]:
             return None
         several = gen.one_primary and form.count("1") > 1  # one cause, however many they are
         why = "it has several primary stresses" if several else gen.why_invalid(gen.heard(stresses_of(form)))
-        return BadRow(f"the form is no candidate: {why}") if why else None
+        return BadRow(f"the form is not a candidate: {why}") if why else None
 
     return fault

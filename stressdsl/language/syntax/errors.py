@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from stressdsl.errors import Source, Span, StressError, suggest
+from stressdsl.language.syntax.slips import Stop, hint_for
 from stressdsl.language.syntax.tokens import Token
 from stressdsl.phrases import in_words
 
@@ -59,15 +60,21 @@ def unexpected(source: Source, before: list[Token], found: Token | None, expecte
     else:
         span = Span(source, found.start, found.end)
     if found is not None and found in set("\"“”„'‘’"):
-        return StressError("this quotation mark is never closed", span)
+        return StressError("this quotation mark is never closed", span, "Close it on the same line.")
+    rest = source.text[span.end : source.line_span(span.line).end]
+    slip = hint_for(Stop(before, found or "", rest, expected))
     if not before and found is not None and "pattern" in expected:
-        hint = "A comment starts with `//`." if found in ("#", "%", "/") else suggest(found, _EXAMPLES)
+        hint = slip or suggest(found, _EXAMPLES)
         starts = "Statements begin with words such as `constraint`, `pattern`, `words` and `learner`."
         return StressError(f"a statement cannot begin with `{found}`", span, hint or starts)
-    what = "the statement ends" if found is None else "the line ends" if found == "\n" else f"found `{found}`"
-    return StressError(
-        f"expected {_choices(expected)}, but {what}", span, _hint(source, before, found, expected)
-    )
+    hint = _misspelling(found, expected) or slip or _general_hint(source, before, found, expected)
+    return StressError(f"expected {_choices(expected)}, but {_what_came(found)}", span, hint)
+
+
+def _what_came(found: Token | None) -> str:
+    if found is None:
+        return "the statement ends"
+    return {"\n": "the line ends", "`": "found a backtick"}.get(found, f"found `{found}`")
 
 
 def _choices(expected: set[str]) -> str:
@@ -83,13 +90,13 @@ def _choices(expected: set[str]) -> str:
     return in_words(sorted(_WORDING.get(name, f"`{name}`") for name in shown), "or")
 
 
-def _hint(source: Source, before: list[Token], found: Token | None, expected: set[str]) -> str | None:
-    if found is not None and found.isalpha() and (close := suggest(found, filter(str.islower, expected))):
-        return close
-    if found == "*" and "NAME" in expected and "[" not in expected:
-        return 'A name with a star goes in quotes: "*Clash".'
+def _misspelling(found: Token | None, expected: set[str]) -> str | None:
+    return suggest(found, filter(str.islower, expected)) if found and found.isalpha() else None
+
+
+def _general_hint(source: Source, before: list[Token], found: Token | None, expected: set[str]) -> str | None:
     if found == "," and "_BREAK" in expected:
-        return "Separate settings and steps with `;` or a new line. A decimal is written 0.1."
+        return "Separate settings and steps with `;` or a new line, not with a comma."
     if found is not None and "," in expected and "\n" in source.text[before[-1].start : found.start]:
         return "Is a comma missing at the end of the line before?"
     example = example_of(before[0]) if before else None

@@ -41,7 +41,8 @@ def locate(name: str | Path) -> Path:
     nearby = [*shelved, *map(str, path.parent.glob("*.stress"))]
     raise StressError(
         f"there is no file `{name}`",
-        hint=suggest(str(name), nearby) or "`stressdsl list` shows the bundled ones.",
+        hint=suggest(str(name), nearby)
+        or "Check its name, and that you are in its folder. `stressdsl list` shows the bundled files.",
     )
 
 

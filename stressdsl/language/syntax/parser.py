@@ -77,6 +77,11 @@ def _terminals() -> dict[str, str]:
 
 def parse(source: Source, start: int = 0) -> list[Node]:
     """A tree for each statement. Raises StressError with the first mistake of each faulty one."""
+    if source.text.startswith("{\\rtf"):
+        hint = "Save it again as plain text. In TextEdit, first choose Format, then Make Plain Text."
+        raise StressError(
+            f"`{source.name}` was saved as rich text, which has formatting codes in it", hint=hint
+        )
     return map_all(partial(_tree_of, source), split_statements(source.text, start))
 
 
