@@ -123,7 +123,10 @@ def test_results_by_pattern_never_stand_for_one_run_of_several():
         (lambda study: stressdsl.simulate(study, trials=2.5), "`trials` of simulate must be a whole number"),
         (lambda study: stressdsl.tableau(study, 3), "`word` of tableau must be a string"),
         (lambda study: stressdsl.tableau(study, "LL", top=0), "`top` must be at least 1"),
-        (lambda study: stressdsl.winners(study, {"Main": "x"}), "weights are numbers by constraint"),
+        (
+            lambda study: stressdsl.winners(study, {"Main": "x"}),
+            "must map each constraint's name to a number",
+        ),
         (lambda study: stressdsl.typology(study, ties="no"), "must be True or False"),
         (lambda study: stressdsl.reproduce(study.model), "declares no claim"),
         (lambda study: stressdsl.load(study), "`file` of load must be a string or a Path"),

@@ -60,7 +60,9 @@ def _columns(table: Table, spread: Spread | None) -> tuple[dict[str, int], list[
         columns = {role: keys.index(key) for role, known in _HEADINGS.items() for key in known if key in keys}
         if "mu" in columns and ("sigma" in columns) != ("variance" in columns):
             if spread and spread not in columns:
-                raise table.error(row, f"this header does not say that the spread is the {spread}")
+                raise table.error(
+                    row, f"you gave the spread as the {spread}, but this header has no such column"
+                )
             return {"name": 0} | columns, list(table.rows[place + 1 :])
     first = table.rows[0]
     if not (looks_numeric(first[1]) and looks_numeric(first[2])):
@@ -69,7 +71,8 @@ def _columns(table: Table, spread: Spread | None) -> tuple[dict[str, int], list[
     if spread is None:
         raise table.error(
             first,
-            "without a header, the third column could be sigma or its square",
+            "this table has no header, so its third column could be either sigma or sigma squared (the "
+            "variance)",
             "Add --spread variance for the MaxEnt Grammar Tool's file, or --spread sigma for maxent.ot's.",
         )
     return {"name": 0, "mu": 1, spread: 2}, list(table.rows)

@@ -67,8 +67,8 @@ def read_tableaux(
         )
     if distribution:
         raise StressError(
-            f"{path} is not a Praat OTGrammar, so it takes no separate distribution",
-            hint="Its frequencies belong in the file itself.",
+            f"{path} is not a Praat OTGrammar, so its data cannot come from a second file",
+            hint="Leave out the second file. The frequencies belong beside the candidates.",
         )
     table, above = from_header(replace(as_table(opened), decimal=stated.decimal), stated)
     table = othelp.without_options(table)
@@ -84,7 +84,7 @@ def write_tableaux(tableaux: Tableaux, format: str) -> str:
         hint = suggest(format, FORMATS) or f"The formats are {', '.join(FORMATS)}."
         raise StressError(f"there is no format {quoted(format)}", hint=hint)
     if not (tableaux.constraints and tableaux.tableaux):
-        raise StressError("there is nothing to write: tableaux need a constraint and an input")
+        raise StressError("there is nothing to write: tableaux need at least one constraint and one input")
     if not all(map(math.isfinite, tableaux.weights or ())):
         raise StressError("an infinite or undefined weight cannot be written")
     for tableau in tableaux.tableaux:

@@ -196,7 +196,7 @@ def _count(table: Table, row: Row, column: int) -> float:
     try:
         return table.frequency(row, column, "count")
     except BadRow as fault:
-        hint = "If this column does not hold counts, set count to the one that does, or count = none."
+        hint = "If this column does not hold counts, set `count` to the one that does, or set count = none."
         raise BadRow(fault.cause, hint, fault.detail) from None
 
 
@@ -212,8 +212,13 @@ def _with_sound_stress(read: doubts.ReadRows, bad: BadRows) -> doubts.ReadRows:
         if one.form and "2" in one.form and "1" not in one.form:
             faults[row.line] = BadRow("the form has a secondary stress but no primary stress")
         elif any_marked and not one.form and len(one.shapes) > 1:
-            hint = "A spreadsheet drops an apostrophe that begins a cell: use ˈ instead."
-            faults[row.line] = BadRow("the transcription has no stress mark, though others do", hint)
+            hint = (
+                "Add a stress mark. If a spreadsheet dropped an apostrophe from the start of the cell, "
+                "use ˈ instead."
+            )
+            faults[row.line] = BadRow(
+                "the transcription has no stress mark, although others in the table have one", hint
+            )
     for line, fault in faults.items():
         bad.add(line, fault)
     return [(row, one) for row, one in read if row.line not in faults] if faults else read
@@ -237,9 +242,12 @@ def _summary(
             onset = "a listed onset, or else the last" if options.phonotactics.onsets else "the last"
             notes.append(f"Of the consonants between two vowels, {onset} begins a syllable.")
     if transcriber and not transcriber.is_divided and transcriber.joins_diphthongs:
-        notes.append("Vowels that are not written as one phone are separate syllables, unless listed.")
+        notes.append(
+            "Two vowels in a row are separate syllables, unless they are written as one phone or listed "
+            "in `diphthongs`."
+        )
     if transcriber and transcriber.has_boundaries:
-        notes.append("The signs -, + and = part morphemes, not syllables.")
+        notes.append("The signs -, + and = are read as boundaries between morphemes, not between syllables.")
     if len(lines) > rows:
         notes.append("The variants in a row share its count equally.")
     used |= {f"tag {tag}": column for tag, column in {**columns.tags, **columns.numbers}.items()}

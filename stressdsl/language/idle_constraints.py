@@ -36,7 +36,7 @@ def idle_constraints(model: Model, advance: Callable[[int], None], memo: Memo | 
         listed = quoted_names(names)
         if syllable_class:
             message = f"no syllable of any candidate is `{syllable_class}`, which {listed} looks for"
-            hint = "Check `words` and `gen`: by default no word has a heavy syllable."
+            hint = "Check `words` and `gen`. By default, no word has a heavy syllable."
             yield Diagnostic(message, span, hint, "warning")
         else:
             verb = "tell" if len(names) > 1 else "tells"

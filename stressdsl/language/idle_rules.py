@@ -18,8 +18,11 @@ FORMS_TRIED = 300  # of one word, where any candidate may be heard
 
 # A rule, what to say if it never applies, and whether it does here.
 Attempts = Iterator[tuple[Span, str, bool]]
-_STEP_HINT = "Check `words`: by default they have 2 to 8 syllables, and none is heavy."
-_RULE_HINT = "It needs a form that matches, and a result that is another candidate of `gen`."
+_STEP_HINT = "Check `words`. By default, words have 2 to 8 syllables, and no syllable is heavy."
+_RULE_HINT = (
+    "A rule applies only if some form matches its sequence, and the misheard form is also a candidate of "
+    "`gen`."
+)
 
 
 def idle_rules(study: Study) -> Iterator[Diagnostic]:
@@ -46,9 +49,12 @@ def _steps(recipes: Iterable[Recipe]) -> Attempts:
         idle, unused = recipe.idle_steps
         for number, one in enumerate(recipe.instructions):
             if isinstance(one.action, Step):
-                yield one.span, "this step changes no word", number not in idle
+                yield one.span, "this step has no effect on any word", number not in idle
             if isinstance(one.action, Step) and number not in idle:
-                message = "no word has the syllable that this step looks for before an `else`"
+                message = (
+                    "in this step, a choice before an `else` is never used, because no word has such a "
+                    "syllable"
+                )
                 yield one.span, message, number not in unused
 
 
@@ -81,5 +87,7 @@ def _mishearings(model: Model) -> Attempts:
             break
     for rule, applied in zip(model.mishearings, applies, strict=True):
         if rule.span:
-            message = f"this rule can never apply: `{rule.action}` alters no form that is heard"
+            message = (
+                f"this rule can never apply: `{rule.action}` does not change any form that learners hear"
+            )
             yield rule.span, message, applied

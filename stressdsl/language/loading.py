@@ -104,7 +104,8 @@ def origin_of(study: Study) -> Origin:
     """Raises StressError for a study that was made from one model."""
     if study.origin is None:
         raise StressError(
-            "a model alone cannot be read under other settings", hint="Pass its study, or its file."
+            "a model cannot be read again with other settings, unless it comes with its study",
+            hint="Pass the study that it belongs to, or the name of its file.",
         )
     return study.origin
 

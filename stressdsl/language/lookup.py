@@ -54,7 +54,8 @@ class Lookup:
         spelled = list(dict.fromkeys(word for one in lexicons for word in one.words_spelled(text)))
         if len(spelled) > 1:
             raise StressError(
-                f"`{text}` is more than one word", hint=f"Write {' or '.join(map(str, spelled))}."
+                f"`{text}` is the spelling of more than one word",
+                hint=f"Write {' or '.join(map(str, spelled))}.",
             )
         word = (
             spelled[0] if spelled else self._word_tables.counted_as(self._unlisted_word(text, bool(lexicons)))
@@ -130,7 +131,7 @@ class Lookup:
         tables = self._word_tables
         if tables.lexicons and not tables.distinctions.covers(Distinctions.of(found)):
             raise StressError(
-                f"`{text}` tells apart items of the lexicon that are one word in this model",
+                f"`{text}` distinguishes rows of the lexicon that this model treats as one word",
                 hint="Declare it as a constraint in the file. It need not be in `con`.",
             )
         return found
@@ -144,7 +145,7 @@ class Lookup:
         if len(found) != 1:
             hint = f"For example: {found[0].name}" if found else None
             raise self._resolver.value(text).error(
-                f"this names {len(found)} patterns, and one is needed", hint
+                f"this names {len(found)} patterns, but only one is allowed here", hint
             )
         return found[0]
 
@@ -175,7 +176,10 @@ class Lookup:
         if not isinstance(given, str):
             for name, weight in given.items():
                 if not (isinstance(name, str) and isinstance(weight, Real)):
-                    raise StressError(f"weights are numbers by constraint, not {name!r}: {weight!r}")
+                    raise StressError(
+                        f"weights must map each constraint's name to a number, but one entry is {name!r}: "
+                        f"{weight!r}"
+                    )
             names = (
                 name if name == "else" and name not in self.declared("constraint") else quote_name(name)
                 for name in given

@@ -64,7 +64,8 @@ def _idle_lineage(study: Study) -> Iterator[Diagnostic]:
     plans = [run.plan for run in study.runs]
     if any(plan.lineage != Chains() for plan in plans) and not any(plan.has_chains for plan in plans):
         yield Diagnostic(
-            "`generations`, `population` and `interaction` describe chains, and no chains are run",
+            "`generations`, `population` and `interaction` have no effect, because the study runs no "
+            "chains of learners",
             next((statement.span for statement in statements_of(study, "study")), None),
             "Add `chains = 100` to the study.",
             "warning",
@@ -99,6 +100,9 @@ def _twin_patterns(model: Model) -> Iterator[Diagnostic]:
         by_forms[pattern.signature].append(pattern.name)
     for names in by_forms.values():
         if len(names) > 1:
-            hint = "Learners nearest to them are split equally. Longer words may tell them apart."
+            hint = (
+                "A learner that is closest to these patterns counts equally toward each. Longer words may "
+                "tell them apart."
+            )
             message = f"{quoted_names(names)} give every word the same form"
             yield Diagnostic(message, model.pattern(names[1]).span, hint, "warning")

@@ -40,12 +40,12 @@ def resolvers_of(
         values = [entry.parts[0] for entry in given.parts] if text in names.bundles else _swept_values(given)
         for key in _keys(text, values, names):
             if key in swept:
-                raise name.error(f"`{key}` is swept twice")
+                raise name.error(f"`{key}` is set by two sweeps")
             if key in pinned:
                 hint = f"To end the sweep, set all of `{text}`, as in {text}={{{key}: ...}}."
                 if text in names.bundles:
                     hint = f"Pick one of its values too, as in {text}={values[0].node.text}."
-                raise name.error(f"this sweep sets `{key}`, so it cannot also be overridden", hint)
+                raise name.error(f"this sweep sets `{key}`, so it cannot also be given a single value", hint)
             swept.append(key)
         sweeps[text] = name.span, values
         if (runs := math.prod(len(values) for _, values in sweeps.values())) > limits.RUNS:

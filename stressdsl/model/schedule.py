@@ -11,7 +11,7 @@ import numpy as np
 from stressdsl.array_types import Floats
 from stressdsl.errors import Span, StressError
 
-NO_NUMBER = "this gives no number: it divides by zero, or is too large or undefined"
+NO_NUMBER = "this cannot be calculated: it divides by zero, or its result is too large or undefined"
 # By name: how many numbers each takes, and what it does.
 OPERATORS: dict[str, tuple[int, Callable[..., Any]]] = {
     "plus": (2, np.add),

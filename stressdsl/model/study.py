@@ -120,7 +120,10 @@ class Model:
         """One of those in `patterns`."""
         found = self._by_name.get(name) or self._by_name.get(name.replace(" ", ""))
         if found is None:
-            raise StressError(f"`{name}` is not in `patterns`", hint=suggest(name, self._by_name))
+            raise StressError(
+                f"the pattern `{name}` is not among this study's `patterns`",
+                hint=suggest(name, self._by_name),
+            )
         return found
 
     def with_patterns(self, names: Sequence[str]) -> Model:
@@ -151,7 +154,8 @@ class Model:
         for pattern in (*self.patterns, *self.teachers):
             if isinstance(pattern, Pattern) and (lacked := [word for word in heard if word in pattern.lacks]):
                 raise StressError(
-                    f"every learner hears the same words, but `{pattern.name}` lacks {some(lacked, 4)}",
+                    f"all learners must hear the same words, but `{pattern.name}` has no form for "
+                    f"{some(lacked, 4)}",
                     pattern.span,
                     f"Choose `complete({pattern.name})`, which stresses those words too, or change `words`.",
                 )

@@ -200,29 +200,37 @@ class Compiler:
 
     def _too_many_arcs(self, words: Sequence[Word]) -> StressError:
         return StressError(
-            f"these {len(words):,} words need more than {limits.LATTICE_ARCS:,} lattice arcs",
+            f"the candidates of these {len(words):,} words are too many to store (more than "
+            f"{limits.LATTICE_ARCS:,} lattice arcs)",
             self._where,
-            "Use fewer or shorter words, or fewer constraints that count at a distance.",
+            "Use fewer or shorter words, or fewer constraints that look at syllables far apart.",
         )
 
     def _too_much_work(self, most: int) -> StressError:
         return StressError(
-            f"these words and {len(self._constraints):,} constraints "
-            f"need more than {most:,} violation counts to compile",
+            f"these words and {len(self._constraints):,} constraints are too much work to prepare (more "
+            f"than {most:,} violation counts)",
             self._where or self._constraints[-1].span,
             "Use fewer constraints, or fewer or shorter words.",
         )
 
     def _too_many_states(self, layer: dict[ProductState, int], length: int | None) -> StressError:
-        problem = f"words of {length} syllables need more than {limits.LATTICE_STATES:,} lattice states"
+        problem = (
+            f"the constraints must keep track of too much in words of {length} syllables (more than "
+            f"{limits.LATTICE_STATES:,} lattice states)"
+        )
         if length is None:
-            problem = f"the words need more than {limits.ALL_LATTICE_STATES:,} lattice states in all"
+            problem = (
+                "the constraints must keep track of too much in these words (more than "
+                f"{limits.ALL_LATTICE_STATES:,} lattice states in all)"
+            )
         if not self._terms:
             return StressError(problem, self._where)
         variety = [len(set(column)) for column in zip(*(state[1] for state in layer), strict=True)]
         culprit = self._constraints[self._owners[self._uses[variety.index(max(variety))][0][0]]]
         return StressError(
-            f"{problem}, most of them for `{culprit.name}`",
+            f"{problem}, mostly because of `{culprit.name}`",
             culprit.span,
-            "A fixed gap doubles the states with each syllable, and each `*` or `by` multiplies them.",
+            "Simplify that constraint, or use shorter words. The work doubles with each syllable of a "
+            "fixed gap, and grows with each `*` or `by`.",
         )

@@ -19,7 +19,8 @@ Course = dict[Stage, list[Stage]]  # each stage that is reached, in order, with 
 
 def too_many_ties(word: str) -> StressError:
     return StressError(
-        f"ties lead the derivations of {word} through more than {limits.TIED_STAGES:,} forms",
+        f"so many candidates tie that the derivations of {word} pass through more than "
+        f"{limits.TIED_STAGES:,} forms",
         hint="Add constraints that tell the tied candidates apart, or use shorter words.",
     )
 

@@ -159,9 +159,9 @@ class Gen:
         for place, role in enumerate(roles, 1):
             following = dict(self.moves(state)).get(role._replace(moras=0))
             if following is None and role.depth:
-                return f"gen has no such foot as the one with syllable {place}"
+                return f"gen does not allow the foot that has syllable {place} in it"
             if following is None:
-                return f"syllable {place} is stressed, and in no foot"
+                return f"syllable {place} is stressed, but is not in a foot"
             state = following
         return None
 
@@ -176,9 +176,9 @@ class Gen:
             return "it has a secondary stress, and with `heard = primary` those are written 0"
         has = f"it has {stresses} {'stress' if stresses == 1 else 'stresses'}"
         if stresses < self.fewest_stresses and self.secondaries_heard:
-            return f"{has}, and gen requires at least {self.fewest_stresses}"
+            return f"{has}, but gen requires at least {self.fewest_stresses}"
         if self.most_stresses is not None and stresses > self.most_stresses:
-            return f"{has}, and gen allows at most {self.most_stresses}"
+            return f"{has}, but gen allows at most {self.most_stresses}"
         states = {GenState()}
         for digit in map(int, form):
             moves = (move for state in states for move in self.moves(state))

@@ -58,7 +58,7 @@ def read_parse(text: str) -> tuple[Role, ...]:
                 f"not `{character}`"
             )
         elif not starts or starts[-1] == len(roles):
-            raise ValueError("a `)` closes no foot")
+            raise ValueError("there is a `)` with no `(` before it")
         else:
             start = starts.pop()
             roles[-1] = roles[-1]._replace(closes=roles[-1].closes + 1)

@@ -132,10 +132,10 @@ class Space(ABC):
         if hidden := self.hidden_underlying:
             morpheme, feature = next(iter(hidden))
             raise StressError(
-                f"{needed_by} needs the underlying forms, and the file does not say which syllable "
-                f"of `{morpheme}` is {feature}, if any",
-                hint="Only `fit` learns underlying forms. With --out it writes fitted.stress, which states "
-                "them, and which every command takes.",
+                f"{needed_by} needs the underlying forms, but the file does not say which syllable of "
+                f"`{morpheme}` is {feature}, if any",
+                hint="Only `fit` learns underlying forms. Run it with --out, and then use the file "
+                "fitted.stress that it writes, which states them.",
             )
 
     def of_word(self, word: Word) -> Space:
@@ -185,7 +185,7 @@ class Space(ABC):
         """Of candidates that all compete at once. A serial GEN refuses, and is never taken for parallel."""
         if self.is_serial:
             raise StressError(
-                "this needs one tableau for each word, and a serial gen has one for each step",
+                "this needs one tableau for each word, but a serial gen has one for each step",
                 hint="Set serial = no.",
             )
         return self.compile()
@@ -292,7 +292,7 @@ class StressSpace(Space):
             return "a form has only the digits 1 (primary), 2 (secondary) and 0 (unstressed)"
         stresses, own = stresses_of(form), self.inputs[word]
         if len(stresses) != own.length:
-            return f"it has {len(stresses)} syllables, and the word has {own.length}"
+            return f"it has {len(stresses)} syllables, but the word has {own.length}"
         if stresses != form and (why := self._why_no_weights(own, read_parse(form))):
             return why
         if self.gen.hidden_weight and self.heard(own, form) != self.gen.heard(form):

@@ -63,9 +63,10 @@ def check_stage_counts(space: Space, words: Collection[int]) -> None:
     longest = max(words, key=counts.__getitem__)
     if counts[longest] > limits.STAGES:
         raise StressError(
-            f"the derivations of {space.words[longest]} pass through {counts[longest]:,} forms, and to sum "
-            f"over them or learn from them the limit is {limits.STAGES:,}",
-            hint="Use shorter words, as in --set syllables=2..9. A ranking's tableau has no such limit.",
+            f"the derivations of {space.words[longest]} pass through {counts[longest]:,} forms, but the "
+            f"limit for finding probabilities or for learning is {limits.STAGES:,}",
+            hint="Use shorter words, as in --set syllables=2..9. A tableau under a ranking has no such "
+            "limit.",
         )
 
 

@@ -201,11 +201,12 @@ def tagged_morphemes(
         return morphemes_of([values[MORPHEMES]], lengths, 0) if MORPHEMES in values else ()
     names = values[MORPHEMES].split("-") if MORPHEMES in values else written
     if len(names) != len(written):
-        raise StressError(f"this word has {len(written)} morphemes, and `{MORPHEMES}` names {len(names)}")
+        raise StressError(f"this word has {len(written)} morphemes, but `{MORPHEMES}` names {len(names)}")
     root = place_of_root(values.get(ROOT, "1"), names, written) if ROOT in values else 0
     if root is None:
         raise StressError(
-            f"this word has no morpheme `{values[ROOT]}` to be its root", hint="Give its number, from 1."
+            f"this word has no morpheme `{values[ROOT]}` to be its root",
+            hint="Give the root's position, where 1 is the first morpheme.",
         )
     return morphemes_of(names, lengths, root)
 

@@ -165,7 +165,7 @@ def test_a_prior_for_each_constraint(tmp_path, content, spread):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("A\t0\t1\nB\t0\t1\n", "could be sigma or its square"),
+        ("A\t0\t1\nB\t0\t1\n", "either sigma or sigma squared"),
         ("Constraint,Mu,Sigma\nA,0,1\n", "no row for `B`"),
         ("Constraint,Mu,Sigma\nA,0,1\nC,0,1\n", "prior.txt:3.*`C` is not in `con`"),
         ("Constraint,Mu,Sigma\nA,0,1\nB,0,0\n", "must be above 0"),

@@ -146,8 +146,8 @@ def test_the_fitted_file_states_them():
     [
         ("long", "write `heavy`"),
         ("{accented: {X: 1}}", "has the morpheme `X`"),
-        ("{accented: {L: 2}}", "`L` has no syllable 2"),
-        ("heavy", "already has such a syllable"),
+        ("{accented: {L: 2}}", "`L` is too short to have a syllable number 2"),
+        ("heavy", "cannot be written with a syllable that has it"),
     ],
 )
 def test_mistakes_are_named(setting, message):

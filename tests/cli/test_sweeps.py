@@ -58,7 +58,7 @@ def test_setting_a_swept_con_gives_that_run_of_the_sweep():
 
 def test_no_run_is_labelled_with_a_value_that_something_else_replaced():
     assert len(stressdsl.loads(BASE + "sweep rate in {1, 2}", {"learner": "{rate: 5}"}).runs) == 1
-    with pytest.raises(stressdsl.StressError, match="`rate` is swept twice"):
+    with pytest.raises(stressdsl.StressError, match="`rate` is set by two sweeps"):
         stressdsl.loads(BASE + "sweep rate in {1, 2}; sweep learner.rate in {3, 4}")
     with pytest.raises(stressdsl.StressError, match="this sweep sets `feet`"):
         stressdsl.loads(BASE + "sweep gen in {{feet: none}, {foot_size: 2}}", {"feet": "yes"})
@@ -70,7 +70,7 @@ def test_settings_that_do_nothing_get_a_warning(simulate):
     warnings = simulate("param p = 1; sweep p in {1, 2}; sweep rate in {1, 2}").stderr
     assert "sweeping `p` changes nothing" in warnings
     assert "`rate`" not in warnings
-    assert "no chains are run" in simulate("study { generations = 50 }").stderr
+    assert "runs no chains" in simulate("study { generations = 50 }").stderr
     assert simulate("study { generations = 2 }; sweep chains in {0, 2}").stderr == ""
 
 

@@ -59,14 +59,14 @@ def test_notations(model, text, settings, expected):
 @pytest.mark.parametrize(
     ("text", "base", "cause", "setting", "expected"),
     [
-        ("word,stress\nLLL,2\nLL,1\n", "", "number the stressed", "stress = from right", "LLL:010 LL:01"),
-        ("word,stress\nLLL,1\nLL,1\n", "", "number the stressed", "stress = from left", "LLL:100 LL:10"),
-        ("word,stress\nLLL,1\nLL,1\n", "", "number the stressed", "stress = digits", "LLL:001 LL:01"),
-        ("ipa,stress\nˈna.ku,-2\n", "", "number the stressed", "stress = from right", "LL:10"),
+        ("word,stress\nLLL,2\nLL,1\n", "", "number of the stressed", "stress = from right", "LLL:010 LL:01"),
+        ("word,stress\nLLL,1\nLL,1\n", "", "number of the stressed", "stress = from left", "LLL:100 LL:10"),
+        ("word,stress\nLLL,1\nLL,1\n", "", "number of the stressed", "stress = digits", "LLL:001 LL:01"),
+        ("ipa,stress\nˈna.ku,-2\n", "", "number of the stressed", "stress = from right", "LL:10"),
         ("word,length,stress\nnaku,4,10\n", "", "or letters", "syllables = none", "LL:10"),
-        ("ipa\nˈta.ka.la\nta.ˈkan.la\n", "", "which are heavy", "heavy = none", "LLL:100~010"),
-        ("ipa\nná.k'u\n", "", "or its apostrophes", "stress = accents", "LL:10"),
-        ("ipa\nná.k'u\n", "", "or its apostrophes", "stress = marks", "LL:01"),
+        ("ipa\nˈta.ka.la\nta.ˈkan.la\n", "", "which syllables are heavy", "heavy = none", "LLL:100~010"),
+        ("ipa\nná.k'u\n", "", "with its apostrophes", "stress = accents", "LL:10"),
+        ("ipa\nná.k'u\n", "", "with its apostrophes", "stress = marks", "LL:01"),
         ("ipa\nˈnaiku\nˈnata\n", "skip = yes;", "one syllable or two: ai", "diphthongs = all", "LL:10"),
         ("UR,one,two\nLH,L1 H,L H1\n", "", "could each be the stress", 'form = "one"', "LH:10"),
         ("word,stress,count,freq\nLL,10,1,2\n", "", "could each be the counts", 'count = "count"', "LL:10"),
@@ -85,7 +85,7 @@ def test_two_meanings_are_refused_with_the_setting_that_settles_them(
 
 
 def test_arpabet_does_not_say_which_vowels_are_long(model):
-    with pytest.raises(StressError, match="does not mark length"):
+    with pytest.raises(StressError, match="does not mark which vowels are long"):
         model(ARPABET, "heavy = long")
 
 
@@ -137,5 +137,5 @@ def test_each_entry_keeps_its_item_and_tags(tmp_path):
 def test_a_setting_that_nothing_would_use_is_refused(model):
     with pytest.raises(StressError, match="not a setting for a table of words"):
         model("LL,10\n", "repeats = join")
-    with pytest.raises(StressError, match="reads none"):
+    with pytest.raises(StressError, match="does not read one"):
         loads("words { syllables = 2 }", {"skip": "yes"})

@@ -182,9 +182,9 @@ def test_jarosz_dialect(read):
         (OTSOFT + "\tx\t-1\n", None, 7, "negative"),
         (OTSOFT + "\tx\t1,200\n", None, 7, "thousands separator"),
         (OTSOFT + "\tx\t0\t1\t1\t1\n", None, 7, "has 6 cells"),
-        (OTSOFT + "\tta\t0\t5\n", None, 7, "other violations on line 6"),
+        (OTSOFT + "\tta\t0\t5\n", None, 7, "different violations on line 6"),
         (OTSOFT + "béd\tbé\t0\t5\n", None, 7, "second tableau"),
-        (CSV + "DA,za,0,1,1\n", None, 6, "typed another way"),
+        (CSV + "DA,za,0,1,1\n", None, 6, "a mistyping of"),
         (OTSOFT + "Total\t\t4.5\n", None, 7, "no candidate"),
         (OTSOFT + "[end of tableaux]\na\tb\t1\n", None, 8, "only options"),
         (NAMES + "\tb\t1\n", None, 2, "no input"),
@@ -200,7 +200,7 @@ def test_jarosz_dialect(read):
         (PRICKETT + "L\nH\n,1,1\n,,,(1),0\n", None, 8, "no parse"),
         (PRICKETT + "L\n,,,(1),0\n", None, 9, "no overt form"),
         (PRAAT.replace('L)/" 0 0', 'L)/" 0'), None, 16, "expected a violation count"),
-        (PRAAT.replace("2 tableaus", "1 tableaus"), None, 17, "goes on"),
+        (PRAAT.replace("2 tableaus", "1 tableaus"), None, 17, "more rows than it says"),
         (PRAAT.replace("2 tableaus", "999999999999 tableaus"), None, 17, "ends"),
         (praat("Strings", "0"), None, 2, "not an OTGrammar"),
         (PRAAT, praat("Strings", '1\n"[H1]"'), 5, "matches no candidate"),
@@ -225,7 +225,7 @@ def test_files_that_are_not_tableaux(read, tmp_path):
         (lambda: read(" \n"), "is empty"),
         (lambda: read("PK\3\4\0\0"), "as a workbook"),
         (lambda: read("a\0b"), "not text"),
-        (lambda: read(CSV, CSV), "no separate distribution"),
+        (lambda: read(CSV, CSV), "cannot come from a second file"),
     ]:
         with pytest.raises(StressError, match=cause):
             action()

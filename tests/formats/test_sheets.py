@@ -63,8 +63,8 @@ def test_a_row_of_weights(file, header):
 @pytest.mark.parametrize(
     ("text", "cause", "setting"),
     [
-        ("Input,Output,Frequency,A,B,H\nx,y,6,0,1,2\nx,z,2,1,0,3\n", "working columns", "ignore={H}"),
-        ("Input,Output,Freq,A,B,Anteil\nx,y,6,0,1,0.73\nx,z,2,1,0,0.27\n", "working columns", "ignore={6}"),
+        ("Input,Output,Frequency,A,B,H\nx,y,6,0,1,2\nx,z,2,1,0,3\n", "or calculations", "ignore={H}"),
+        ("Input,Output,Freq,A,B,Anteil\nx,y,6,0,1,0.73\nx,z,2,1,0,0.27\n", "or calculations", "ignore={6}"),
         ("Input,Output,Belege,A,B\nx,y,6,0,1\nx,z,2,1,0\n", "or a constraint", "count=Belege"),
         (",,,A,B\nx,y,6.000,0,1\n,z,2.000,1,0\n", "thousands", "decimal=comma"),
         (",,,A,B\nx,y,6,0,1\nx,z,2,1,0\n,y,0,0,1\n", "second tableau", "repeats=join"),

@@ -26,9 +26,9 @@ def test_a_sweep_can_pair_values():
     ("more", "settings", "message"),
     [
         ("", {"theory": "Other"}, "can be Grid, Feet"),
-        ("", {"rate": 5}, "cannot also be overridden"),
-        ("sweep rate in {1, 2}", {}, "swept twice"),
-        ("sweep loop in { A: { loop: A } }", {}, "each setting is given once"),
+        ("", {"rate": 5}, "cannot also be given a single value"),
+        ("sweep rate in {1, 2}", {}, "set by two sweeps"),
+        ("sweep loop in { A: { loop: A } }", {}, "can be given only once"),
     ],
 )
 def test_a_paired_sweep_s_conflicts_are_named(more, settings, message):

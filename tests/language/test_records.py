@@ -93,7 +93,10 @@ def test_every_pattern_of_a_library_of_languages_has_a_record(library):
     [
         ("language Four { family = F }", "the language `Four` needs a `pattern`"),
         ("language Four { pattern = Finale }", "Did you mean `Final`"),
-        ("language Four { pattern = {Initial, Final} }", "this names 2 patterns, and a language has one"),
+        (
+            "language Four { pattern = {Initial, Final} }",
+            "this names 2 patterns, but a language has only one",
+        ),
         ("language Four { pattern = Final; famly = F }", "Did you mean `family`"),
         ("language Four { pattern = Final; family = {F, G} }", "expected some text in quotes"),
         ("language Four { pattern = Final; source = Boko }", "there is no source `Boko`"),
@@ -102,8 +105,8 @@ def test_every_pattern_of_a_library_of_languages_has_a_record(library):
         ("source Paper { year = 2000 }", "the source `Paper` needs a `title`"),
         ("source Paper { title = T; year = 19.5 }", "a year must be a whole number"),
         ("patterns One", "`One` is a language. Its pattern is `Initial`."),
-        ("patterns Final; study { observed = languages(Initial) }", "is counted but is not in `patterns`"),
-        ("study { observed = languages(Final) }", "these counts have no language in them"),
+        ("patterns Final; study { observed = languages(Initial) }", "has a count, but is not in `patterns`"),
+        ("study { observed = languages(Final) }", "these counts add up to 0 languages"),
     ],
 )
 def test_a_mistake_is_named(line, message):

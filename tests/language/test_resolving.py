@@ -124,7 +124,7 @@ def test_another_tool_s_file_becomes_a_model_whose_test_items_are_not_taught(tmp
 
 
 def test_too_many_patterns_for_the_words_are_refused_before_any_form_is_derived():
-    with pytest.raises(stressdsl.StressError, match="1,000 patterns of 2,044 words"):
+    with pytest.raises(stressdsl.StressError, match="1,000 patterns with 2,044 words"):
         loads("words { syllables = 2..10; heavy = 0.. }; pattern P(k in 1..1000) { primary 1 from left }")
 
 

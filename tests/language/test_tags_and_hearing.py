@@ -89,7 +89,7 @@ def test_steps_and_learners_take_tagged_words(load):
         ("constraint X = Left when poss = N", "no tag `poss`"),
         ("constraint X = Left + Listed", "cannot be part of another"),
         ('words { list = { "LL[pos]" } }', "cannot be read"),
-        ("gen { primary = none; heard = primary }", "no primary stress to hear"),
+        ("gen { primary = none; heard = primary }", "cannot hear only the primary stress"),
     ],
 )
 def test_mistakes(load, line, message):

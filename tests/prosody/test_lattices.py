@@ -100,5 +100,5 @@ def test_too_much_work_is_refused_even_with_few_states(monkeypatch):
     text = "constraint W(k in 1..30) = window stressed within k from left\nwords { syllables = 2..%d }"
     monkeypatch.setattr(stressdsl.limits, "VIOLATION_COUNTS", 50_000)
     stressdsl.loads(text % 4).model.space.compile()
-    with pytest.raises(stressdsl.StressError, match=r"2:1: .* 30 constraints need more than 50,000"):
+    with pytest.raises(stressdsl.StressError, match=r"2:1: .* 30 constraints are .*more than 50,000"):
         stressdsl.loads(text % 30).model.space.compile()

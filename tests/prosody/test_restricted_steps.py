@@ -131,7 +131,7 @@ def test_a_word_that_a_language_lacks_is_no_datum():
 
 def test_learners_are_not_taught_by_a_pattern_that_lacks_words():
     lacking = study("primary 1 from left; unattested when 3 syllables", more=CON)
-    with pytest.raises(stressdsl.StressError, match="`P` lacks LLL"):
+    with pytest.raises(stressdsl.StressError, match="`P` has no form for LLL"):
         stressdsl.simulate(lacking, trials=2)
 
 
@@ -150,13 +150,13 @@ def test_no_grammar_is_said_to_give_a_real_language_that_lacks_every_word():
     ("steps", "message"),
     [
         ("secondary 2 from left in [_ #]", "a context can only follow a class"),
-        ("secondary heavy in [stressed]", "a context needs one `_`"),
-        ("primary 1 from left when [_ heavy]", "`_` stands once in a context"),
-        ("primary anywhere else 1 from left", "`anywhere` stands alone"),
-        ("repeatedly primary anywhere", "in just one way"),
-        ('repeatedly forms { LL: "10" }', "in just one way"),
+        ("secondary heavy in [stressed]", "a context needs exactly one `_`"),
+        ("primary 1 from left when [_ heavy]", "`_` can be used only in a context"),
+        ("primary anywhere else 1 from left", "`anywhere` cannot be combined"),
+        ("repeatedly primary anywhere", "a single result"),
+        ('repeatedly forms { LL: "10" }', "a single result"),
         ("primary 1 from left; unattested", "lacks every one of the words"),
-        ("optionally unattested", "cannot be `optionally` unattested"),
+        ("optionally unattested", "`optionally` cannot be used with `unattested`"),
         ("feet iamb from left skipping 2..1", "must be at least 2"),
         ("secondary any; repeatedly primary leftmost secondary", "never finishes with the word"),
         ("feet trochee from left skipping 0..1", "more than 5,000 variants"),

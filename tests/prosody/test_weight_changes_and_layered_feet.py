@@ -77,9 +77,9 @@ def test_violations_worked_out_from_the_definitions(constraint, word, parse, vio
 @pytest.mark.parametrize(
     ("parse", "word", "why"),
     [
-        ("(10)(00)", "LLLL", "no such foot as the one with syllable 4"),
-        ("(100)", "LLL", "no such foot"),
-        ("10", "LL", "syllable 1 is stressed, and in no foot"),
+        ("(10)(00)", "LLLL", "not allow the foot that has syllable 4"),
+        ("(100)", "LLL", "not allow the foot"),
+        ("10", "LL", "syllable 1 is stressed, but is not in a foot"),
         ("(20)", "LL", "no primary"),
         ("(1+0)", "LL", "`lengthening = yes`"),
         ("(1+0)", "HL", "heavy already"),
@@ -94,7 +94,7 @@ def test_marks_says_why_a_parse_is_no_candidate(parse, word, why):
     [
         (
             "constraint C = A and B within foot\nconstraint A = align foot left\nconstraint B = *[heavy]",
-            "only a single",
+            "must be a single",
         ),
         ("constraint C = *[heavy] and *[light] within word", "`syllable` or `foot`"),
         ("constraint C = *[minimal stressed]", "must follow it"),
@@ -177,7 +177,7 @@ def test_the_repl_shows_changes_of_weight(tmp_path):
     result = CliRunner().invoke(cli, ["repl", str(tmp_path / "iambic.stress")], input=typed)
     assert result.exit_code == 0, result.output
     assert "(01+)0" in result.output
-    assert "is no candidate" in result.output
+    assert "is not a candidate" in result.output
 
 
 def test_a_file_s_own_names_come_before_the_newer_words():

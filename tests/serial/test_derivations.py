@@ -187,7 +187,7 @@ def test_the_command_shows_each_step_in_every_format(tmp_path):
     ],
 )
 def test_a_setting_with_no_serial_meaning_is_refused(setting):
-    with pytest.raises(StressError, match=f"`{setting.split()[0]}` has no meaning yet in a serial gen"):
+    with pytest.raises(StressError, match=f"`{setting.split()[0]}` cannot be used in a serial gen"):
         stressdsl.loads(f"gen {{ serial = yes; {setting} }}")
 
 
@@ -197,9 +197,9 @@ def test_a_setting_with_no_serial_meaning_is_refused(setting):
         ({}, stressdsl.list_tableaux, "has one for each step"),
         ({}, lambda study: study.model.space.lattices, "has one for each step"),
         ({"update": "batch"}, stressdsl.simulate, "no `batch` update"),
-        ({"syllables": "2..12"}, stressdsl.simulate, "the limit is 300,000"),
-        ({"syllables": "2..12"}, stressdsl.fit, "the limit is 300,000"),
-        ({}, lambda study: stressdsl.tableau(study, "L" * 12, "Parse=1"), "the limit is 300,000"),
+        ({"syllables": "2..12"}, stressdsl.simulate, "learning is 300,000"),
+        ({"syllables": "2..12"}, stressdsl.fit, "learning is 300,000"),
+        ({}, lambda study: stressdsl.tableau(study, "L" * 12, "Parse=1"), "learning is 300,000"),
         ({"syllables": "2..9", "heavy": "0.."}, stressdsl.simulate, "forms in all"),
         ({"syllables": 32, "stresses": 1}, stressdsl.simulate, "the limit for a serial learner is 31"),
     ],
@@ -213,7 +213,7 @@ def test_endless_ties_are_refused(monkeypatch):
     monkeypatch.setattr("stressdsl.limits.TIED_STAGES", 50)
     study = stressdsl.loads("gen { serial = yes }\nwords { syllables = 5 }\nconstraint Final = *[primary #]")
     for call in (stressdsl.typology, lambda study: stressdsl.tableau(study, "LLLLL", "Final")):
-        with pytest.raises(StressError, match="ties lead the derivations of LLLLL through more than 50"):
+        with pytest.raises(StressError, match="the derivations of LLLLL pass through more than 50"):
             call(study)
 
 

@@ -74,7 +74,8 @@ def contingency_table(
         if family is None:
             raise StressError("several families have counts", hint=choice)
         raise StressError(
-            f"`{family}` is no counted family of two parameters", hint=suggest(family, crossable) or choice
+            f"`{family}` is not a family that has counts and two parameters",
+            hint=suggest(family, crossable) or choice,
         )
     cells = crossable[family]
     parameters = min(map(len, cells))
@@ -87,7 +88,8 @@ def contingency_table(
         row, column = arguments[rows - 1], arguments[columns - 1]
         if "_" in (row, column):
             raise StressError(
-                f"the count of `{family}({','.join(arguments)})` spans several cells of the table"
+                f"the count of `{family}({','.join(arguments)})` covers several cells of the table, and "
+                "each cell needs its own"
             )
         table.setdefault(row, {})[column] = table.get(row, {}).get(column, 0) + count
     return table

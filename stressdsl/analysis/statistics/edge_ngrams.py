@@ -140,7 +140,7 @@ def edge_statistics(
     languages = float(weights.sum())
     if not 2 <= round(languages) <= MAX_LANGUAGES:
         raise StressError(
-            f"the counts add up to {languages:g} languages, but a bootstrap takes 2 to {MAX_LANGUAGES:,}",
+            f"the counts add up to {languages:g} languages, but this test needs from 2 to {MAX_LANGUAGES:,}",
             hint="Give numbers of languages, not proportions.",
         )
     results = {}
@@ -171,7 +171,8 @@ def _criterion(alpha: float, tests: int, resamples: int) -> float:
         raise StressError("alpha must lie between 0 and 1, and the number of tests must be 1 or more")
     if 2 / (resamples + 1) >= alpha / tests:
         raise StressError(
-            f"with {resamples:,} resamples no p can fall below the corrected criterion {alpha / tests:.2g}",
+            f"{resamples:,} resamples are too few: no result could be significant at the corrected level "
+            f"of {alpha / tests:.2g}",
             hint=f"Use more than {math.ceil(2 * tests / alpha):,} resamples.",
         )
     return alpha / tests

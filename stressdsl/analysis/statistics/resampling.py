@@ -88,7 +88,8 @@ def resample(
         )
     if resamples * (len(sample.values) + 1) > MAX_DRAWN_COUNTS:
         raise StressError(
-            f"{resamples:,} resamples of {len(sample.values):,} values are over {MAX_DRAWN_COUNTS:,} counts",
+            f"{resamples:,} resamples of {len(sample.values):,} values are more than the limit of "
+            f"{MAX_DRAWN_COUNTS:,} counts",
             hint="Use fewer resamples, or count fewer values.",
         )
     if divisions is None:
@@ -119,7 +120,9 @@ def _draw(division: Division, method: Method, resamples: int, rng: np.random.Gen
         return rng.multinomial(sizes.sum(), chances / chances.sum(), resamples)
     if np.ptp(division.chances) > 0:
         raise StressError(
-            "points on the globe have no class sizes to deal out", hint="Use the uniform method."
+            "random points on the globe cannot be resampled by a biased method, because they form no "
+            "classes with sizes",
+            hint="Use the uniform method.",
         )
     # Classes with the same shares of values are drawn from as one; most classes have a single value.
     kinds, members = np.unique(division.shares, axis=0, return_counts=True)

@@ -75,7 +75,7 @@ def fit_word_lengths(counts: Mapping[int, float], shortest: int = 1, longest: in
 
     if max(observed[0], observed[-1]) > 1 - 1e-12:
         only = lengths[observed.argmax()]
-        raise StressError(f"every word in the range has length {only}, so no exponential curve fits best")
+        raise StressError(f"every word in the range has the same length, {only}, so no curve can be fitted")
     k = float(brentq(excess_length, -_STEEPEST, _STEEPEST))
     outside = sum(count for length, count in counts.items() if not shortest <= length <= longest)
     return LengthFit(

@@ -35,7 +35,7 @@ def cldf_sample(
     for name, (value, *others) in values.by_language.items():
         try:
             if not name:
-                raise BadRow("a value names no language")
+                raise BadRow("this row has a value, but does not name a language")
             if name not in described:
                 cause = "is not in the table of languages"
                 raise BadRow(f"the language {cause}", detail=f"{quoted(name)} has a value, but {cause}")
@@ -102,7 +102,10 @@ class _Values:
 
 def _notes(languages: Sequence[Language], unknown: int, left_out: Mapping[str, list[str]]) -> Iterator[str]:
     if several := [quoted(language.id) for language in languages if language.other_values]:
-        yield f"Languages with several values are split equally among them: {some(several, 5)}."
+        yield (
+            "A language with several values is divided equally among them. That applies to "
+            f"{some(several, 5)}."
+        )
     if unknown:
         yield f"Values that are unknown, and left out: {unknown:,}."
     for cause, names in left_out.items():
@@ -122,8 +125,8 @@ def _parameter(titles: Mapping[str, str], feature: str | None) -> str:
     first = "; ".join(f"{id_} {title}".strip() for id_, title in list(titles.items())[:8])
     listing = f"The data set has {len(titles)}: {first}{'; ...' if len(titles) > 8 else '.'}"
     if feature is None:
-        raise StressError("name the feature to count with --feature", hint=listing)
+        raise StressError("say which feature to count, with --feature", hint=listing)
     raise StressError(
-        f"--feature names `{feature}`, and no single feature is called that",
+        f"--feature is `{feature}`, which is not the name of exactly one feature",
         hint=suggest(feature, [*titles, *titles.values()]) or listing,
     )

@@ -74,7 +74,8 @@ class SampleColumns:
     @property
     def notes(self) -> tuple[str, ...]:
         note = (
-            f"Languages with no family, such as isolates and creoles, are each their own: {self._isolates:,}."
+            "Each language with no family, such as an isolate or a creole, counts as its own family "
+            f"({self._isolates:,} in all)."
         )
         return (note,) if self._isolates else ()
 
@@ -95,7 +96,7 @@ class SampleColumns:
                 # An empty rank keeps its place, so that one depth means one rank in every language.
                 levels.append(self._spelled(cell))
         if len(levels) > _MAX_DEPTH:
-            raise BadRow(f"the classification has over {_MAX_DEPTH} levels")
+            raise BadRow(f"the classification has more than {_MAX_DEPTH} levels")
         north, east = _degrees(row, self._latitude, 90), _degrees(row, self._longitude, 360)
         if levels and _NO_FAMILY.fullmatch(key_of(levels[0])):
             levels[0] = f"{levels[0]} ({row.id})"

@@ -128,7 +128,8 @@ def _with_inputs(
                 raise table.ask(
                     block[0],
                     f"{quoted(input)} has a second tableau, with other candidates or violations",
-                    "Set repeats = separate, as OTSoft reads it, or repeats = join if they all compete.",
+                    "Set repeats = separate to keep the two apart, as OTSoft does, or repeats = join if "
+                    "all their candidates compete.",
                 )
         yield from ((name, row) for row in block)
 
@@ -147,6 +148,7 @@ def _refuse_retyped_inputs(table: Table, blocks: Sequence[tuple[str, Sequence[Ro
                 other = next(name for name in alike if name != input)
                 raise table.ask(
                     row,
-                    f"{quoted(input)} has one candidate, and could be {quoted(other)} typed another way",
-                    "Spell them alike, or set repeats = separate.",
+                    f"the input {quoted(input)} has only one candidate, and may be a mistyping of "
+                    f"{quoted(other)}",
+                    "Spell them alike, or set repeats = separate if they are different inputs.",
                 )

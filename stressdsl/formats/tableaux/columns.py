@@ -326,7 +326,8 @@ class _ColumnFinder:
                 f"Give every constraint a heading, or set {setting}. {OTHER_HEADER}",
             )
         raise headings.ask(
-            f"{headings.listed(suspects)} could be constraints, or labels or working columns such as harmony",
+            f"{headings.listed(suspects)} could be constraints, or could be labels or calculations such as "
+            "harmony",
             f"Set {setting}, or ignore = none if every column is a constraint.",
         )
 

@@ -28,9 +28,9 @@ def write(tableaux: Tableaux) -> str:
     for tableau in tableaux.tableaux:
         if len(tableau.frequencies) > 1:
             raise StressError(
-                f"OT-Help takes one winner a tableau, but {quoted(tableau.input)} has "
+                f"OT-Help allows only one winner in each tableau, but {quoted(tableau.input)} has "
                 f"{len(tableau.frequencies)} observed forms",
-                hint="The otsoft and maxent formats carry variation.",
+                hint="The otsoft and maxent formats can hold variation.",
             )
     winners = (replace(t, frequencies=dict.fromkeys(t.frequencies, 1.0)) for t in tableaux.tableaux)
     text = otsoft.write(replace(tableaux, tableaux=tuple(winners), proportions=False), "OT-Help")

@@ -21,7 +21,11 @@ def candidate_rows(tableaux: Tableaux, tool: str, *, repeat_input: bool) -> Iter
     check_fits_rows(tableaux, tool)
     hidden = has_hidden_structure(tableaux)
     for tableau in tableaux.tableaux:
-        check_observed_parses(tableau, tool, "The hgr, prickett and praat formats carry hidden structure.")
+        check_observed_parses(
+            tableau,
+            tool,
+            "The hgr, prickett and praat formats can hold hidden structure, such as feet that are not heard.",
+        )
         for index, candidate in enumerate(tableau.candidates):
             yield [
                 tableau.input if repeat_input or index == 0 else "",

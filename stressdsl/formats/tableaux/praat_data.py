@@ -46,7 +46,8 @@ def _read_data(source: Source) -> Iterator[_Datum]:
     if reader.kind == "Distributions":
         if (columns := reader.count("columns", least=1)) > 1:
             raise StressError(
-                f"this Distributions has {columns} columns, so it holds several languages",
+                f"this Praat Distributions has {columns} columns, and only one can be read, since each is "
+                "a language",
                 reader.span,
                 "Keep the one column that you want, in Praat or in a text editor.",
             )
@@ -70,7 +71,10 @@ def _read_jarosz_pairs(source: Source) -> Iterator[_Datum]:
             raise StressError('Expected five columns: "label" "form" frequency id input.', span)
         yield _Datum(row["input"].strip().strip('"'), row["form"], float(row["frequency"]), span)
     if len(lines) != int(stated[1]):
-        raise StressError(f"{len(lines)} pairs follow, not {stated[1]}", Span(source, *stated.span()))
+        raise StressError(
+            f"this line says that there are {stated[1]} pairs, but {len(lines)} follow",
+            Span(source, *stated.span()),
+        )
 
 
 class _FormIndex:
@@ -104,7 +108,8 @@ class _FormIndex:
             raise StressError(
                 f"{quoted(datum.form)} matches both {first} and {second}",
                 datum.span,
-                "A frequency belongs to one form of one input: name both in a PairDistribution.",
+                "Each frequency must belong to one form of one input. Use a PairDistribution, which names "
+                "both.",
             )
         return matches[0]
 
@@ -179,7 +184,7 @@ def write_distribution(tableaux: Tableaux, kind: str | None = None) -> str:
     if kind not in DISTRIBUTION_KINDS:
         raise StressError(f"{quoted(kind)} is neither `PairDistribution` nor `Distributions`")
     if not any(tableau.frequencies for tableau in tableaux.tableaux):
-        raise StressError("these tableaux have no observed forms to write a distribution of")
+        raise StressError("these tableaux have no observed forms, so there is no distribution to write")
     lines = _pair_lines(tableaux) if kind == "PairDistribution" else _overt_lines(tableaux)
     return "\n".join([header(kind), *lines]) + "\n"
 
@@ -187,7 +192,9 @@ def write_distribution(tableaux: Tableaux, kind: str | None = None) -> str:
 def _pair_lines(tableaux: Tableaux) -> list[str]:
     rows = []
     for tableau, names in zip(tableaux.tableaux, praat_grammar.written_names(tableaux), strict=True):
-        check_observed_parses(tableau, "a PairDistribution", "Write Distributions, which hold overt forms.")
+        check_observed_parses(
+            tableau, "a PairDistribution", "Write a Distributions instead, which lists overt forms."
+        )
         for candidate, name in zip(tableau.candidates, names, strict=True):
             if frequency := tableau.frequencies.get(candidate.overt):
                 rows.append(f"{string(tableau.input)} {string(name)} {number_text(frequency)}")

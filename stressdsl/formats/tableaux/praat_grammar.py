@@ -42,13 +42,15 @@ def read_listed(source: Source) -> Tableaux:
         raise StressError(
             f"this is a Praat {reader.kind}, not an OTGrammar of version 2 or earlier",
             reader.span,
-            "Give the OTGrammar as the file, and its data as the distribution.",
+            "Give the OTGrammar as the main file, and the file of its data with --distribution.",
         )
     strategy = reader.choice("a decision strategy") if reader.version >= 1 else "OptimalityTheory"
     if strategy not in _WEIGHT_FROM_RANKING:
         known = ", ".join(_WEIGHT_FROM_RANKING)
         raise StressError(
-            f"{quoted(strategy)} is not a decision strategy", reader.span, f"Praat has {known}."
+            f"{quoted(strategy)} is not one of Praat's decision strategies",
+            reader.span,
+            f"Praat has {known}.",
         )
     if reader.version >= 2:
         reader.number("the leak")
@@ -93,7 +95,9 @@ def _read_fixed_rankings(reader: PraatReader, constraints: int) -> tuple[tuple[i
 def _read_rankings(reader: PraatReader) -> dict[str, float]:
     count = reader.count("constraints", least=1)
     if count > MAX_CONSTRAINTS:
-        raise StressError(f"this is past the limit of {MAX_CONSTRAINTS:,} constraints", reader.span)
+        raise StressError(
+            f"this grammar has more than the limit of {MAX_CONSTRAINTS:,} constraints", reader.span
+        )
     rankings: dict[str, float] = {}
     for _ in range(count):
         is_labelled = reader.is_next("constraint")

@@ -43,7 +43,7 @@ class PraatReader:
             raise StressError(
                 "this is not a Praat text file",
                 source.line_span(1),
-                'One begins `File type = "ooTextFile"`.',
+                'A Praat text file begins with `File type = "ooTextFile"`.',
             )
         self.source = source
         self.kind = _KINDS.get(start["kind"], start["kind"])
@@ -107,7 +107,7 @@ class PraatReader:
         except (ValueError, ZeroDivisionError):
             raise StressError(f"expected {what}, but {quoted(text)} is not a number", self.span) from None
         if not abs(value) <= MAX_NUMBER:
-            raise StressError(f"{quoted(text)} is past the limit of {MAX_NUMBER:g}", self.span)
+            raise StressError(f"{quoted(text)} is larger than the limit of {MAX_NUMBER:g}", self.span)
         return value
 
     def frequency(self) -> float:
@@ -125,5 +125,7 @@ class PraatReader:
     def finish(self) -> None:
         if self._advance():
             raise StressError(
-                "the file goes on past the number of rows it states", self.span, "Correct the count above."
+                "the file has more rows than it says it has",
+                self.span,
+                "Correct the number of rows that is stated above them.",
             )

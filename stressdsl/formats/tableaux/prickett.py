@@ -20,7 +20,7 @@ from stressdsl.phrases import quoted
 from stressdsl.prosody.tableaux import Candidate, Tableau, Tableaux
 
 COLUMNS = ("UR", "SR", "p", "HR")
-_NO_PARSE = BadRow("no parse (HR) follows this row")
+_NO_PARSE = BadRow("this overt form has no parse (column HR) in the rows below it")
 
 
 def is_prickett(columns: TableauColumns) -> bool:

@@ -41,8 +41,9 @@ class TableauRows:
         if len(names) > MAX_CONSTRAINTS or len(names) * len(self._table.rows) > MAX_VIOLATION_CELLS:
             raise self._table.error(
                 header,
-                f"{len(names):,} constraints in {len(self._table.rows):,} rows is past the limit of "
-                f"{MAX_CONSTRAINTS:,} constraints and {MAX_VIOLATION_CELLS:,} violation cells",
+                f"this table has {len(names):,} constraints and {len(self._table.rows):,} rows, but the "
+                f"limits are {MAX_CONSTRAINTS:,} constraints and {MAX_VIOLATION_CELLS:,} cells of "
+                "violations",
             )
         repeats = [column for i, column in enumerate(self._columns.constraints) if names[i] in names[:i]]
         if repeats:
@@ -73,14 +74,15 @@ class TableauRows:
         earlier, earlier_row = self._candidates.get(input, {}).get((overt, parse), (candidate, row))
         if earlier != candidate:
             raise BadRow(
-                "the candidate has other violations in an earlier row",
+                "the candidate has different violations in an earlier row",
                 self._how_to_tell_apart(row, earlier_row),
-                f"{quoted(parse)} of {quoted(input)} has other violations on line {earlier_row.line}",
+                f"the candidate {quoted(parse)} of {quoted(input)} has different violations on line "
+                f"{earlier_row.line}",
             )
         frequencies = self._frequencies.setdefault(input, {})
         if repeated and frequency is not None and frequencies.get(overt, frequency) != frequency:
             raise BadRow(
-                "the overt form has another probability in an earlier row",
+                "the overt form has a different probability in an earlier row",
                 "The probability belongs to the overt form: repeat it on each parse.",
                 f"{quoted(overt)} has probability {frequency:g} here, "
                 f"but {frequencies[overt]:g} in an earlier row",
@@ -89,7 +91,7 @@ class TableauRows:
             count = self.read_frequency(row, column, "input's frequency", "input_count")
             if self._input_counts.setdefault(input, count) != count:
                 hint = f"Give an input one frequency, or set {self._without_input_counts()}."
-                raise BadRow("the input has another frequency in an earlier row", hint)
+                raise BadRow("the input has a different frequency in an earlier row", hint)
         if frequency is not None:
             frequencies[overt] = frequency + (0.0 if repeated else frequencies.get(overt, 0.0))
         self._candidates.setdefault(input, {})[overt, parse] = earlier, earlier_row
@@ -107,7 +109,7 @@ class TableauRows:
     def _read_violations(self, row: Row) -> tuple[float, ...]:
         columns = self._columns
         if len(row.cells) > len(columns.headings.cells):
-            cure = f"To pass over the cells that have none, set {columns.ignoring(columns.past_header)}."
+            cure = f"To ignore the cells that have no heading, set {columns.ignoring(columns.past_header)}."
             check_width(row, len(columns.headings.cells), cure)
         for column, name in zip(self._columns.constraints, self._constraints, strict=True):
             cell = row[column]
@@ -230,7 +232,8 @@ def check_fits_rows(tableaux: Tableaux, tool: str) -> None:
         if not name or name != tidy(printable(name)):
             raise StressError(
                 f"the {tool} format cannot hold the name {quoted(repr(name))}",
-                hint="A name cannot be empty, or have a tab, a line break or an outer or invisible space.",
+                hint="A name cannot be empty, begin or end with a space, or have a tab, a line break or an "
+                "invisible space in it.",
             )
     candidates = [candidate for tableau in tableaux.tableaux for candidate in tableau.candidates]
     if _are_all_negative({count for candidate in candidates for count in candidate.violations}):
@@ -244,8 +247,9 @@ def check_fits_rows(tableaux: Tableaux, tool: str) -> None:
 def check_counts(tableaux: Tableaux, tool: str) -> None:
     if tableaux.proportions:
         raise StressError(
-            f"{tool} takes frequencies as counts, and these are proportions",
-            hint="Give the size of the sample with --tokens, or use the hgr format.",
+            f"{tool} needs frequencies that are counts, but these are proportions",
+            hint="Turn them into counts by giving the number of observations, as in --tokens 1000, or use "
+            "the hgr format.",
         )
 
 

@@ -112,7 +112,7 @@ class Table:
         if not _PLAIN_NUMBER.fullmatch(text):
             raise _bad_number(what, cell, "is not a number")
         if abs(float(text)) > MAX_NUMBER:
-            raise _bad_number(what, cell, f"is past the limit of {MAX_NUMBER:g}")
+            raise _bad_number(what, cell, f"is larger than the limit of {MAX_NUMBER:g}")
         return float(text) / (100 if cell.endswith("%") else 1)
 
     def frequency(self, row: Row, column: int, what: str = "frequency") -> float:
@@ -132,7 +132,9 @@ def _bad_number(what: str, cell: str, fault: str) -> BadRow:
 def check_width(row: Row, width: int, cure: str = "") -> None:
     """`cure` is a further sentence for the hint."""
     if len(row.cells) > width:
-        hint = "Put quotes around a cell that holds the separator, and give every column a heading."
+        hint = (
+            "If a cell has a comma or another separator in it, put it in quotes. Give every column a heading."
+        )
         raise BadRow(
             "the row has more cells than the table has columns",
             f"{hint} {cure}".strip(),

@@ -38,7 +38,7 @@ class Headings:
             return None
         if isinstance(name, int):
             if not 1 <= name <= len(self.cells):
-                raise self.ask(f"there is no column {name}", f"The table has {len(self.cells)}.")
+                raise self.ask(f"there is no column {name}", f"The table has {len(self.cells)} columns.")
             return name - 1
         found = [column for column, cell in enumerate(self.cells) if cell == name] or [
             column for column, cell in enumerate(self.cells) if cell.lower() == name.lower()

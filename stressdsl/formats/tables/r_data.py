@@ -73,7 +73,9 @@ def _unpacked(data: bytes, path: Path) -> bytes:
             except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
                 raise _unreadable(path, error) from None
     if len(data) > MAX_UNPACKED_BYTES:
-        raise StressError(f"{path} unpacks past the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
+        raise StressError(
+            f"once it is uncompressed, {path} is larger than the limit of {MAX_UNPACKED_BYTES // 10**6} MB"
+        )
     return data
 
 

@@ -39,7 +39,10 @@ def read_sheet(data: bytes, path: Path, sheet: str | None, how: str) -> Table:
     try:
         archive = ZipFile(io.BytesIO(data)) if data.startswith(_ZIP) else None
         if archive and sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise StressError(f"{path} unpacks past the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
+            raise StressError(
+                f"once it is uncompressed, {path} is larger than the limit of "
+                f"{MAX_UNPACKED_BYTES // 10**6} MB"
+            )
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         name = _chosen_sheet(workbook, path, sheet, how)
         values, merged = _values_and_merged_ranges(workbook, archive, name)
@@ -91,7 +94,7 @@ def _values_and_merged_ranges(
         merged = sheet.merged_cell_ranges
     last_row, last_column = sheet.end or (0, 0)
     if (last_row + 1) * (last_column + 1) > MAX_CELLS:
-        raise StressError(f"the sheet {quoted(name)} is past the limit of {MAX_CELLS:,} cells")
+        raise StressError(f"the sheet {quoted(name)} has more than the limit of {MAX_CELLS:,} cells")
     # An error such as #DIV/0! must not become a blank, which is read as 0.
     return sheet.to_python(skip_empty_area=False, preserve_errors=True), merged
 

@@ -91,7 +91,7 @@ class CellReader:
     def _variants(self, row: Row, column: int | None) -> list[str]:
         cell = "" if column is None else row[column]
         if len(cell) > MAX_CELL_LENGTH:
-            raise BadRow(f"the form is past the limit of {MAX_CELL_LENGTH:,} characters")
+            raise BadRow(f"the form is longer than the limit of {MAX_CELL_LENGTH:,} characters")
         return variants(cell) if cell else []
 
     def _transcribed(self, row: Row, syllables: ReadCell | None) -> Pronunciation:
@@ -123,14 +123,16 @@ class CellReader:
         spelled, form = lettered
         if (word := self._stated_word(row) or spelled) != spelled:
             detail = f"the word is {quoted(word)}, but its form spells {quoted(spelled)}"
-            raise BadRow("the form spells another word", detail=detail)
+            raise BadRow("the syllable types in the form are not those of the word", detail=detail)
         return Pronunciation(_within_limit(word), form, True, transcription=syllables)
 
     def _positioned(self, cell: str, length: int) -> str:
         if not re.fullmatch(r"-?[0-9]{1,3}", cell) or not 1 <= abs(int(cell)) <= length:
             raise BadRow("the form is not the number of one of the word's syllables")
         if cell[0] == "-" and self._options.stress == "from left":
-            raise BadRow("the form counts from the left, but is negative")
+            raise BadRow(
+                "the number of the stressed syllable is negative, but the table counts from the left"
+            )
         form = ("0" * (abs(int(cell)) - 1) + "1").ljust(length, "0")
         return form if self._options.stress == "from left" else form[::-1]
 
@@ -139,7 +141,10 @@ class CellReader:
         word = self._letters.word(cell)
         if cell and not word:
             cause = f"is not a word made of the syllable types {', '.join(self._options.letters)}"
-            hint = "Write one letter for each syllable, or set weights = none."
+            hint = (
+                "Write one letter for each syllable. If this column does not hold syllable types, set "
+                "weights = none."
+            )
             raise BadRow(f"the word {cause}", hint, f"{quoted(cell)} {cause}")
         return word
 
@@ -157,10 +162,12 @@ class CellReader:
                 self._words[shapes] = _within_limit("".join("H" if s & self._heavy else "L" for s in shapes))
             if columns.syllables is not None and self._length(row, columns.syllables) != len(shapes):
                 hint = "Set syllables = none to go by the transcription."
-                raise BadRow("the transcription has another number of syllables than the row states", hint)
+                raise BadRow(
+                    "the transcription does not have the number of syllables that the row states", hint
+                )
             return self._words[shapes], shapes
         if self._heavy:
-            raise BadRow("this row has no transcription to read weight from")
+            raise BadRow("this row has no transcription to show which syllables are heavy")
         if columns.syllables is not None:
             return "L" * self._length(row, columns.syllables), ()
         if not otherwise:
@@ -176,7 +183,7 @@ class CellReader:
 
 def _within_limit(word: str) -> str:
     if len(word) > MAX_SYLLABLES:
-        raise BadRow(f"this word is past the limit of {MAX_SYLLABLES} syllables")
+        raise BadRow(f"this word is longer than the limit of {MAX_SYLLABLES} syllables")
     return word
 
 
@@ -188,7 +195,10 @@ def _check_length(word: str, form: str) -> None:
 
 def _unreadable(cell: str) -> BadRow:
     if cell.isdigit():
-        hint = "1 is primary stress and 2 secondary. If this numbers a syllable, set stress = from left."
+        hint = (
+            "Write 1 for primary stress, 2 for secondary stress and 0 for none. If the column gives the "
+            "number of the stressed syllable, set stress = from left."
+        )
         return BadRow("the form has a digit other than 0, 1 and 2", hint)
     if re.fullmatch(r"\d[\d.,]*+([eE]\+?\d+)?", cell):
         hint = "Format the column as text, and type the stress again."

@@ -77,7 +77,7 @@ def _header_place(table: Table, options: WordOptions) -> int | None:
     place, most = None, 0
     for index, row in enumerate(table.rows[:_SAMPLE_ROWS]):
         if len(row.cells) > _MAX_COLUMNS:
-            raise table.error(row, f"this row is past the limit of {_MAX_COLUMNS:,} columns")
+            raise table.error(row, f"this row has more than the limit of {_MAX_COLUMNS:,} columns")
         score = sum(2 if cell.lower() in named else key_of(cell) in _KNOWN for cell in row.cells)
         if score < 2 and any(
             letters.word(c) or digits(c) or letters.is_annotated(c) or is_transcription(c) for c in row.cells
@@ -122,8 +122,8 @@ class _Finder:
             raise self._headings.ask(
                 "no column seems to hold stress, transcriptions, or words in the letters "
                 + in_words(list(self._options.letters)),
-                "Set form to the heading or the number of the column of stress or of transcriptions. "
-                "Separate columns with tabs, commas or semicolons.",
+                "Set `form` to the heading or the number of the column that shows stress. Check too that "
+                "the columns are separated by tabs, commas or semicolons.",
             )
         return WordColumns(self._headings, **self._found, tags=self._tags, numbers=self._numbers)
 
@@ -272,7 +272,7 @@ class _Finder:
         ]
         if numeric and (self._has_header or self._numbers_the_rows(numeric[0])):
             raise headings.ask(
-                f"{headings.listed(numeric)} looks like counts",
+                f"{headings.listed(numeric)} looks like counts, but its heading does not say so",
                 f"Set count = {headings.written(numeric[0])}, or count = none if every row counts once.",
             )
         return headings.only(numeric, "count", "the counts")

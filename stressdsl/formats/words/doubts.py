@@ -28,8 +28,10 @@ def check_notation(
         _check_transcriptions(table, first, reader.transcriber)
         needs_length = "long" in (options.heavy_if or ()) and columns.weights is None
         if needs_length and reader.transcriber.is_arpabet and not options.phonotactics.long:
-            message = "long vowels are to be heavy, but ARPAbet does not mark length"
-            raise table.ask(first, message, "List them, as in long = {IY, UW, AW, AY, EY, OW, OY}.")
+            message = "long vowels are set to be heavy, but ARPAbet does not mark which vowels are long"
+            raise table.ask(
+                first, message, "List the long vowels, as in long = {IY, UW, AW, AY, EY, OW, OY}."
+            )
     if options.stress is None and {columns.weights, columns.syllables, columns.transcription} == {None}:
         _check_no_zeros_lost(table, reader)
 
@@ -40,7 +42,7 @@ def _check_transcriptions(table: Table, first: Row, transcriber: Transcriber) ->
     except BadRow as fault:
         raise StressError(fault.cause.replace("the form", "a list of phones", 1), hint=fault.hint) from None
     if transcriber.marks_are_in_doubt:
-        message = "this table's stress could be its accents, or its apostrophes"
+        message = "this table could be marking stress either with its accents or with its apostrophes"
         hint = "Set stress = accents if the apostrophes are ejectives, and otherwise stress = marks."
         raise table.ask(first, message, hint)
     if vowels := transcriber.doubtful_macrons:
@@ -56,8 +58,9 @@ def _check_transcriptions(table: Table, first: Row, transcriber: Transcriber) ->
     if transcriber.hyphens_are_in_doubt():
         raise table.ask(
             first,
-            "this table's hyphens could part syllables or morphemes, and the two give different codas",
-            'Set phones = { "-": "." } if they part syllables, or phones = { "-": "+" } for morphemes.',
+            "this table's hyphens could separate either syllables or morphemes, which would give "
+            "different codas",
+            'Set phones = { "-": "." } if they separate syllables, or phones = { "-": "+" } for morphemes.',
         )
 
 
@@ -83,7 +86,8 @@ def check_not_positions(table: Table, column: int, rows: Sequence[Row], read: Re
         if row[column][-1:].isdigit() and row.line not in as_written:
             raise table.ask(
                 row,
-                f"{quoted(row[column])} could number the stressed syllable, or have lost its zeros",
+                f"{quoted(row[column])} could be the number of the stressed syllable, or stress digits "
+                "that have lost their leading zeros",
                 "Set stress = from left, stress = from right or stress = digits.",
             )
 
@@ -95,8 +99,8 @@ def check_vowel_sequences(table: Table, sequences: Sequence[tuple[Row, str]]) ->
         raise table.ask(
             sequences[0][0],
             f"{rows} vowels that could be one syllable or two: {some(commonest, 30)}",
-            f"List those that are one, as in diphthongs = {{{', '.join(commonest[:2])}}}. "
-            "Or set diphthongs = all, or none.",
+            f"List the sequences that are one syllable, as in diphthongs = {{{', '.join(commonest[:2])}}}. "
+            "Or set diphthongs = all, or diphthongs = none.",
         )
 
 
@@ -127,8 +131,9 @@ def check_weight_is_idle(table: Table, read: ReadRows) -> None:
                 if form != one.form and shapes != one.shapes:
                     raise table.ask(
                         row,
-                        f"this word differs from that on line {earlier.line} in stress and in the shape of "
-                        "its syllables, and the table does not say which are heavy",
-                        "Set heavy to any of {long, diphthong, closed}, or to none if weight plays no part.",
+                        f"this word differs from the one on line {earlier.line} both in stress and in the "
+                        "shape of its syllables, but the table does not say which syllables are heavy",
+                        "Say what makes a syllable heavy, as in heavy = {long, diphthong, closed}, or set "
+                        "heavy = none if weight plays no part.",
                     )
             seen[one.form, one.shapes] = row

@@ -57,8 +57,8 @@ class MorphemeReader:
         cell = row[self._columns.root].strip("-+=")
         if (place := place_of_root(cell, names, written)) is None:
             raise BadRow(
-                "the root is none of the word's morphemes",
-                "Give the root's name, its phones, or its number from 1.",
-                f"the root {quoted(cell)} is none of the morphemes {quoted('-'.join(names))}",
+                "the root is not one of the word's morphemes",
+                "Give the root's name, its phones, or its position, where 1 is the first morpheme.",
+                f"the root {quoted(cell)} is not one of the morphemes {quoted('-'.join(names))}",
             )
         return place

@@ -20,7 +20,7 @@ class VowelSequence(BadRow):
     def __init__(self, vowels: str):
         super().__init__(
             "the form has vowels that could be one syllable or two",
-            "Set diphthongs, or put a dot between them.",
+            "Put a dot between them if they are two syllables, or list them in `diphthongs` if they are one.",
         )
         self.vowels = vowels
 
@@ -135,7 +135,8 @@ class Syllabifier:
             return runs
         if self.is_divided and has_breaks:
             raise BadRow(
-                "the form has two nuclei with no syllable break between them", "Put a dot between syllables."
+                "the form has two vowels or syllabic consonants with no syllable boundary between them",
+                "Put a dot between syllables.",
             )
         return [nucleus for first, last in runs for nucleus in self._split_vowels(sounds, first, last)]
 

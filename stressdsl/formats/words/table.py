@@ -24,7 +24,7 @@ from stressdsl.prosody.word import ITEM
 from stressdsl.read_summary import LeftOut, ReadSummary
 
 # The causes for leaving a row out that are no fault of it.
-COMMENT, OTHER_LENGTH = "a comment", "the word has a length that `syllables` leaves out"
+COMMENT, OTHER_LENGTH = "a comment", "the word's length is outside the range that `syllables` gives"
 
 
 @dataclass(frozen=True, slots=True)

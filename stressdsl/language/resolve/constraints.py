@@ -82,7 +82,8 @@ def _multiplied(term: Term, by: Value) -> Term:
             return gradient
         raise by.error(
             f"this constraint cannot count the phones of the {by.word()}",
-            "A part can be counted once, after `*[...]`, `window`, or `align` of a class with a word edge.",
+            "`times onset`, `times nucleus` or `times coda` can be used once, after `*[...]`, `window`, "
+            "or an `align` of a class with a word edge.",
         )
     column = by.word("`onset`, `nucleus`, `coda` or a column's name")
     if isinstance(term, ByColumns):
@@ -128,7 +129,9 @@ class Constraints:
                     terms += self._summed(part, depth)
                 if len(terms) > limits.TERMS:
                     raise StressError(
-                        f"written out, `{declared.name}` has more than {limits.TERMS:,} terms", declared.span
+                        f"once the constraints that it names are expanded, `{declared.name}` has more than "
+                        f"{limits.TERMS:,} terms",
+                        declared.span,
                     )
         return tuple(terms)
 
@@ -173,8 +176,8 @@ class Constraints:
             case [Ban(exceptions=(), contexts=(), times=None) as ban]:
                 return ban
         raise term.error(
-            "only a single `*[...]` without `in`, `unless` or `times` can be conjoined, "
-            "since its violations lie in one place",
+            "each side of `and` must be a single `*[...]`, without `in`, `unless` or `times`, so that "
+            "each violation lies in one place",
             "For example: *[heavy&unstressed] and *[footed #] within foot",
         )
 

@@ -70,7 +70,10 @@ def observations(value: Value, patterns: Mapping[Declared, str], records: Record
     for key, label, members, number, _ in counts_in(value, records):
         left_out = [f"`{member.name}`" for member in members if member not in names]
         if len(left_out) == len(members):
-            raise key.error(f"`{label}` is counted but is not in `patterns`", "Add it there.")
+            raise key.error(
+                f"`{label}` has a count, but is not in `patterns`",
+                "Add it to the `patterns` statement, or remove its count.",
+            )
         if left_out:
             raise key.error(
                 f"the count of `{label}` includes {', '.join(left_out[:6])}, which `patterns` leaves out",
@@ -84,7 +87,7 @@ def observations(value: Value, patterns: Mapping[Declared, str], records: Record
         is_renamed = len(members) == 1 and (members[0] not in patterns or _asks_for_records(key))
         found.append(Observation(own[0] if is_renamed else label, own, number))
     if not any(observation.count for observation in found):
-        raise value.dereference().error("these counts have no language in them")
+        raise value.dereference().error("these counts add up to 0 languages")
     return tuple(found)
 
 

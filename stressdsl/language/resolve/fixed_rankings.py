@@ -38,7 +38,9 @@ def fixed_rankings(
     except CycleError as error:
         circle = error.args[1]
         names = " >> ".join(declared.name for declared in circle)
-        raise above[circle[1]][circle[0]].error(f"these fixed rankings go in a circle: {names}") from None
+        raise above[circle[1]][circle[0]].error(
+            f"these fixed rankings contradict each other, because they go in a circle: {names}"
+        ) from None
     places = {declared: place for place, declared in enumerate(con)}
     nearest: dict[Declared, set[int]] = {}  # above each, in `con`
     depth: dict[Declared, int] = {}

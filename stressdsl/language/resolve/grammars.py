@@ -87,7 +87,8 @@ class Grammars:
     def grammar(self, value: Value) -> Grammar:
         if outside := self._outside_con(value):
             raise value.error(
-                f"this grammar uses `{outside[0].name}`, which is not in `con`", "Add it there."
+                f"this grammar uses `{outside[0].name}`, which is not in `con`",
+                "Add it to the `con` statement, or leave it out of the grammar.",
             )
         return self.over_con(value, value.label())
 
@@ -107,7 +108,7 @@ class Grammars:
             return None
         is_of_file = named.body.kind == "tableaux"
         if not (is_of_file or is_weighted(value)):
-            raise value.error(f"`{named.name}` is a ranking, and a learner starts from weights")
+            raise value.error(f"`{named.name}` is a ranking, but a learner must start from weights")
         weights = self._file_values(named.body) if is_of_file else self.strata(value)[0]
         if negative := [one for one in self.con if weights.get(one, 0) < 0]:
             raise value.error(

@@ -102,7 +102,8 @@ def refuse_misstated(gen: Gen, words: Collection[Word], span: Span | None) -> No
             if any(feature in syllable.features for syllable in word.syllables):
                 hint = "Write it with L, and mark a heavy syllable in its form, as in 1+0."
                 raise StressError(
-                    f"`{feature}` is underlying, and the word {word} already has such a syllable",
+                    f"`{feature}` is an underlying feature, so the word {word} cannot be written with a "
+                    "syllable that has it",
                     span,
                     hint if feature == "heavy" else "Write the word without it.",
                 )
@@ -113,4 +114,6 @@ def refuse_misstated(gen: Gen, words: Collection[Word], span: Span | None) -> No
                     f"no word of the model has the morpheme `{name}`", span, suggest(name, lengths)
                 )
             if place > lengths[name]:
-                raise StressError(f"the morpheme `{name}` has no syllable {place}", span)
+                raise StressError(
+                    f"the morpheme `{name}` is too short to have a syllable number {place}", span
+                )

@@ -18,7 +18,8 @@ def tableaux_of(scope: Scope, tables: Tables) -> Tableaux | None:
     named, inline = scope.module.all("tableaux"), scope.module.all("tableau")
     if named and (inline or len(named) > 1):
         raise StressError(
-            "tableaux come from one file, or are all written inline", (named[1:] + inline)[0].span
+            "tableaux must either all come from one file, or all be written out with `tableau`",
+            (named[1:] + inline)[0].span,
         )
     if named:
         return _read(Value(named[0], scope), tables)
@@ -28,7 +29,9 @@ def tableaux_of(scope: Scope, tables: Tables) -> Tableaux | None:
         if declared.form != "listed_constraints":
             hint = f"Declare it with `constraints {declared.name}` and give its violations in each tableau."
             raise StressError(
-                "listed candidates have no syllables for a defined constraint to look at", declared.span, hint
+                "this constraint has a definition, but listed candidates have no syllables for it to examine",
+                declared.span,
+                hint,
             )
     columns = scope.single("constraint")
     tableaux: dict[str, Tableau] = {}
@@ -52,7 +55,7 @@ def _candidate(row: Value, columns: Sequence[Declared]) -> Candidate:
         for declared in select("constraint", name):
             if declared in violations or declared not in columns:
                 raise name.error(
-                    f"`{declared.name}` must be declared in this file and given once for each candidate"
+                    f"`{declared.name}` must be declared in this file, and a candidate can list it only once"
                 )
             violations[declared] = count.number("a number of violations", -limits.WEIGHT, limits.WEIGHT)
     return Candidate(
@@ -81,7 +84,7 @@ def input_weights(tableaux: Tableaux, blocks: Sequence[Mapping[str, Value]]) -> 
     for key, value in (setting for block in blocks for setting in block.items()):
         if key != "list" or value.dereference().kind != "list":
             raise value.error(
-                "with listed tableaux, `words` can only weigh their inputs",
+                "with listed tableaux, `words` can only say how frequent each input is",
                 "For example: list = { pat: 3, pa: 1 }",
             )
         for named, weight in listed_weights(value):
@@ -89,5 +92,7 @@ def input_weights(tableaux: Tableaux, blocks: Sequence[Mapping[str, Value]]) -> 
                 raise named.error(f"there is no tableau for `{named.word()}`", suggest(named.word(), totals))
             weights[named.word()] = weights.get(named.word(), 0.0) + weight
         if not any(weights.values()):
-            raise value.error("no input is ever heard: there are none, or their weights are all 0")
+            raise value.error(
+                "learners would hear nothing: no input is listed, or all their frequencies are 0"
+            )
     return weights or (totals if any(totals.values()) else dict.fromkeys(totals, 1.0))

@@ -247,7 +247,8 @@ class Patterns:
         found = select("pattern", value)
         if len(found) != 1:
             raise value.error(
-                f"this names {len(found)} patterns, and one is needed", "To name several, use `group`."
+                f"this names {len(found)} patterns, but only one is allowed here",
+                "To name several, use `group`.",
             )
         return Like(self.recipe(found[0], depth + 1))
 
@@ -279,7 +280,7 @@ class Patterns:
         for named, count in listing.entries("{ LL: 40, LLL: 12 }"):
             word = self._word(named).name
             if word in counts or word not in self._weights:
-                raise named.error(f"the word {word} must be in `words`, and be counted only once")
+                raise named.error(f"the word {word} must be in `words`, and can have only one count")
             counts[word] = count.number("a count", 0, 1e15)
         return Listed({}, counts=counts)
 

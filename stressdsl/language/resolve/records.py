@@ -31,7 +31,7 @@ def _texts(settings: Mapping[str, Value], *keys: str) -> list[str | None]:
 def _one_pattern(value: Value) -> Declared:
     found = select("pattern", value)
     if len(found) != 1:
-        raise value.error(f"this names {len(found)} patterns, and a language has one")
+        raise value.error(f"this names {len(found)} patterns, but a language has only one")
     return found[0]
 
 

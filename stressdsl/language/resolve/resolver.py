@@ -175,7 +175,7 @@ class Resolver(OverriddenFile):
                 name = library.module.name
                 hint = f"Add a line such as `con {name}`, with any constraints of your own after a comma."
                 raise self.statements("use")[0].error(
-                    f"`{name}` has constraints, so say which are in `con`", hint
+                    f"`{name}` has constraints, so you must choose the ones to use with `con`", hint
                 )
         chosen = self._selected("constraint", selections)
         if self._swept_constraints:
@@ -221,7 +221,8 @@ class Resolver(OverriddenFile):
     def _listed_space(self, tableaux: Tableaux, con: Mapping[Declared, str]) -> Space:
         if misplaced := self.statements("gen") + self.statements("mishear"):
             raise misplaced[0].error(
-                f"`{misplaced[0].kind}` is about syllables, and listed candidates have none"
+                f"`{misplaced[0].kind}` cannot be used with listed tableaux, because their candidates have "
+                "no syllables"
             )
         if missing := [one for one in con if one.name not in tableaux.constraints]:
             raise StressError(f"the tableaux give no violations of `{missing[0].name}`", missing[0].span)
@@ -274,7 +275,10 @@ class Resolver(OverriddenFile):
         for statement in self.statements("compare"):
             firsts, seconds = (select("pattern", side) for side in statement.parts)
             if len(firsts) != len(seconds) and 1 not in (len(firsts), len(seconds)):
-                raise statement.error(f"{len(firsts)} patterns cannot be paired with {len(seconds)}")
+                raise statement.error(
+                    f"{len(firsts)} patterns cannot be compared in pairs with {len(seconds)}: each side "
+                    "needs the same number, or just one"
+                )
             pairs += zip(firsts * len(seconds), seconds * len(firsts), strict=True)
         return list(dict.fromkeys(pairs))
 
@@ -334,7 +338,8 @@ class Resolver(OverriddenFile):
         patterns, words = list(self.chosen_patterns), len(self.word_weights)
         if len(patterns) * words > limits.PATTERN_FORMS:
             raise StressError(
-                f"{len(patterns):,} patterns of {words:,} words make over {limits.PATTERN_FORMS:,} forms",
+                f"{len(patterns):,} patterns with {words:,} words each are more than the limit of "
+                f"{limits.PATTERN_FORMS:,} forms",
                 patterns[limits.PATTERN_FORMS // words].span,
                 "Use fewer words, or choose some of the patterns with `patterns`.",
             )
@@ -411,7 +416,7 @@ class Resolver(OverriddenFile):
         if plan.observed and not model.every_pattern_teaches:
             hint = "List every pattern in `teachers` too, or leave `observed` out."
             raise self._selections("teachers")[0].error(
-                "a prediction needs to know how every pattern is learned", hint
+                "to predict the observed counts, every pattern must be taught to learners", hint
             )
         return model
 

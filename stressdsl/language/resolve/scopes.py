@@ -236,10 +236,13 @@ def _select(
 
 def _matching(family: Declared, reference: Value) -> list[Declared]:
     if family.form != "family":
-        raise reference.error(f"`{family.name}` is not a family, so it takes no arguments")
+        raise reference.error(f"`{family.name}` is not a family, so it takes nothing in brackets")
     members, example = family.members, family.members[0]
     if len(reference.parts) != (count := len(example.arguments)):
-        message = f"`{family.name}` takes {count} in its brackets, not {len(reference.parts)}"
+        message = (
+            f"`{family.name}` takes {count} {'value' if count == 1 else 'values'} in its brackets, not "
+            f"{len(reference.parts)}"
+        )
         raise reference.error(message, f"For example: {example.name}")
     for place, argument in enumerate(reference.parts):
         if argument.is_word("_"):

@@ -66,7 +66,10 @@ class Sequences:
                 "|" if value.kind == "either" else "&" if value.kind == "both" else "!", operands
             )
             if any(count >= limits.TERMS for count, _ in enumerate(tests_in(combined))):
-                raise value.error(f"written out, this class has more than {limits.TERMS:,} parts")
+                raise value.error(
+                    "once the classes that it names are expanded, this class has more than "
+                    f"{limits.TERMS:,} parts"
+                )
             return combined
         if value.kind in ("among", "compared"):
             self.has_tested_structure = True
@@ -116,17 +119,19 @@ class Sequences:
                     kind = named
                 if len(items) > limits.SEQUENCE_ITEMS:
                     raise value.error(
-                        f"written out, this sequence has more than {limits.SEQUENCE_ITEMS} items"
+                        "once its repeats are expanded, this sequence has more than "
+                        f"{limits.SEQUENCE_ITEMS} items"
                     )
         if context and items.count("_") != 1:
             raise value.error(
-                "a context needs one `_` to show where the stretch stands", "For example: [primary _]"
+                "a context needs exactly one `_`, to show the position that it is the context of",
+                "For example: [primary _]",
             )
         if all(isinstance(item, Slot) and item.optional for item in items) and not (
             items and at_start and at_end
         ):
             raise value.error(
-                "this sequence matches where there is no syllable at all",
+                "everything in this sequence is optional, so it would match even where there is no syllable",
                 "Require at least one syllable or foot edge.",
             )
         return Sequence(tuple(items), at_start, at_end)
@@ -139,7 +144,10 @@ class Sequences:
 
     def _items(self, part: Value, context: bool, kind: FootKind) -> list[Item]:
         if part.kind == "word_edge":
-            raise part.error("`#` is the edge of the word, so it stands first or last, beside something else")
+            raise part.error(
+                "`#` is the edge of the word, so it must come first or last in a sequence, and cannot be "
+                "alone"
+            )
         if part.kind == "whole_foot" and (own := part.scope.find("class", "foot")):
             return [Slot(self.declared_class(own))]
         if part.kind == "whole_foot":
@@ -150,7 +158,9 @@ class Sequences:
         if described.is_word("_"):
             if not context or repeat:
                 raise part.error(
-                    "`_` stands once in a context, such as after `unless`", "Any syllable is written `any`."
+                    "`_` can be used only in a context, such as after `in` or `unless`, and cannot be "
+                    "repeated",
+                    "Any syllable is written `any`.",
                 )
             return ["_"]
         of = self.syllable_class(described)
@@ -159,5 +169,7 @@ class Sequences:
         if repeat.kind == "star":
             return [Slot(of, optional=True, repeats=True)]
         fewest = repeat.parts[0].integer("a number of repeats", 0, limits.SEQUENCE_ITEMS)
-        most = (repeat.parts[1] or repeat.parts[0]).integer("the most repeats", fewest, limits.SEQUENCE_ITEMS)
+        most = (repeat.parts[1] or repeat.parts[0]).integer(
+            "the largest number of repeats", fewest, limits.SEQUENCE_ITEMS
+        )
         return [Slot(of, optional=place >= fewest) for place in range(most)]

@@ -44,7 +44,10 @@ def metrical_step(action: Value, read: Sequences) -> Step:
         count, in_feet, edge, only = parts
         of = read.syllable_class(only) if only else None
         return Extrametrical(
-            _count(count, "the number made extrametrical", 0), edge.choice(EDGES), bool(in_feet), of
+            _count(count, "the number of extrametrical syllables or feet", 0),
+            edge.choice(EDGES),
+            bool(in_feet),
+            of,
         )
     if action.kind in ("lengthen", "shorten"):
         return ChangeWeight(
@@ -68,8 +71,8 @@ def _footing(action: Value, read: Sequences) -> Footing:
     if not any(skipping):
         return footing
     first, last, only = skipping[0].parts
-    fewest = _count(first, "the syllables skipped", 0)
-    most = _count(last, "the most syllables skipped", fewest) if last else fewest
+    fewest = _count(first, "the number of syllables skipped", 0)
+    most = _count(last, "the largest number of syllables skipped", fewest) if last else fewest
     skippable = read.syllable_class(only) if only else ANY
     return replace(footing, skipping=range(fewest, most + 1), skippable=skippable)
 
@@ -113,7 +116,7 @@ def _target(target: Value, read: Sequences) -> Counted | Sought:
         return Counted(_count(which, "a position"), edge, bool(in_feet))
     first, second, within = target.parts
     if _is_anywhere(first, read):
-        raise target.error("`anywhere` stands alone, with no class, window or `else`")
+        raise target.error("`anywhere` cannot be combined with a class, a window or `else`")
     side: Edge | None = None
     if second or not (within or read.is_class(first)) or first.is_word(*_SIDES):
         side = "left" if first.choice(_SIDES) == "leftmost" else "right"
@@ -125,7 +128,8 @@ def _target(target: Value, read: Sequences) -> Counted | Sought:
     if side is None:
         name = first.span.text
         raise first.error(
-            f"a word can have several `{name}` syllables: say which", f"For example: leftmost {name}"
+            f"a word can have several `{name}` syllables, so say which one is meant",
+            f"For example: leftmost {name}",
         )
     return Sought(of, side, side)
 
@@ -142,10 +146,12 @@ def instruction(step: Value, action: Step | Listed | WinnersOf | Like, read: Seq
             matching.append(Matching(sequences, wanted=restriction.kind == "matching"))
     manner = _MANNERS.get(step.kind)
     if manner and isinstance(action, Unattested):
-        raise step.error(f"a word cannot be `{manner}` unattested", "Say which words are, with `when`.")
+        raise step.error(
+            f"`{manner}` cannot be used with `unattested`", "Use `when` to say which words are unattested."
+        )
     if manner == "repeatedly" and not (isinstance(action, Step) and not action.varies):
         raise step.error(
-            "only a step that changes the word in just one way can apply `repeatedly`",
+            "`repeatedly` can be used only with a step that has a single result for each word",
             "For example: repeatedly secondary any in [stressed any _]",
         )
     return Instruction(action, step.span, lengths, tuple(matching), manner)

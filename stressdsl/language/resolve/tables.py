@@ -34,7 +34,7 @@ def path_of(name: Value) -> Path:
     if meant is not name and meant.is_word("none") and not meant.node.quoted:
         param = name.node.text
         hint = f"Give it with --set {param}='\"PATH\"', or to `reproduce` with --file {param}=PATH."
-        message = f"this needs the file `{param}`, which is not bundled"
+        message = f"this needs the file `{param}`, which does not come with stressdsl"
         raise StressError([MissingData(message, name.span, hint)])
     path, typed = meant.scope.module.folder / meant.node.path, Path(meant.node.path)
     is_from_here = meant.span.source.name == "--set" and not os.path.exists(path)
@@ -67,7 +67,7 @@ class Tables:
         """How each table was read. Raises StressError if settings were given for tables and there is none."""
         if self._overrides and not self.read:
             name, value = next(iter(self._overrides.items()))
-            raise value.error(f"`{name}` says how to read a table, and this file reads none")
+            raise value.error(f"`{name}` is a setting for reading a table, but this file does not read one")
         return tuple(self.read.values())
 
     def settings(self, value: Value, *, needs_file: bool = True) -> dict[str, Value]:

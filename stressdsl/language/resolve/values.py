@@ -83,7 +83,7 @@ class Value:
         if meant.kind == "phrase":
             for part in meant.parts:
                 if part.dereference().kind == "phrase":  # perhaps this very one
-                    raise part.error(f"expected one word here, and `{part.node.text}` stands for two")
+                    raise part.error(f"expected one word here, but `{part.node.text}` stands for two")
             return " ".join(part.word() for part in meant.parts)
         if meant.kind not in ("name", "reference", "number", "ngram") or meant.node.children:
             raise self.mismatch(wanted)
@@ -130,7 +130,9 @@ class Value:
             operands = [(part.parts[0] if part.kind in _STEPS else part) for part in self.parts]
             return self._combine([operand._evaluate(known, done, depth + 1) for operand in operands])
         names = [*known, *self.variables, *self.scope.param_names()]
-        hint = suggest(node.text, names) or ("Put spaces round a minus sign." if "-" in node.text else None)
+        hint = suggest(node.text, names) or (
+            "If you meant a subtraction, put spaces around the minus sign." if "-" in node.text else None
+        )
         raise self.mismatch("a number", hint)
 
     def _combine(self, operands: list[Any]) -> Any:
@@ -202,7 +204,9 @@ class Value:
             raise self.error("this range needs an end")
         start, end, step = first.evaluate(), last.evaluate(), by.number("the step", 1e-12) if by else 1
         if not by and (start % 1 or end % 1):
-            raise self.error("a range of fractions needs a step", "For example: 0..0.5 by 0.1")
+            raise self.error(
+                "a range of fractions needs `by`, with the size of each step", "For example: 0..0.5 by 0.1"
+            )
         if end < start:
             raise self.error("this range runs backwards")
         if end - start >= most * step:

@@ -70,7 +70,7 @@ class WordReader:
             letters = read_word(stated, self._types).shape
             if len(letters) != len(read.syllables):
                 raise StressError(
-                    f"this word has {len(read.syllables)} syllables, and `{WEIGHTS}` gives {len(letters)}"
+                    f"this word has {len(read.syllables)} syllables, but `{WEIGHTS}` gives {len(letters)}"
                 )
         if self._hides_weight:
             letters = letters.replace("H", "L")

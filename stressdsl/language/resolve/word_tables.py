@@ -148,7 +148,10 @@ class WordTables:
                     suggest(condition.tag, table.tags) or f"Name its column in the `table`, as in {setting}.",
                 )
         if self._hides_weight and "morphemes" not in given:
-            message = "with underlying weight hidden, a morpheme cannot be known by how it sounds"
+            message = (
+                "morphemes need names when `heavy` is underlying, because one morpheme can then sound "
+                "different in different words"
+            )
             raise value.error(
                 message, 'Name the column of glosses in the `table`, as in morphemes = "gloss".'
             )
@@ -170,7 +173,7 @@ class WordTables:
         table = self._table(given, self.distinctions)
         with blaming_name(given["file"]):
             if not any(table.forms.values):
-                message = "this table gives no stress, and a pattern is read from it"
+                message = "a pattern is read from this table, but the table has no column of stress"
                 raise NeedsSetting(message, table.span(0), 'Name its column, as in form = "ipa".')
         allowed = self._allowed_tag_values(table, given)
         lexicon = self._gathered(table, given, allowed, self._lengths, needs_forms=True)
@@ -179,8 +182,10 @@ class WordTables:
         self._tables.read[table] = lexicon.table.summary
         if "count" in table.summary.used and not weighed:
             raise value.error(
-                "this table has counts, but `words` does not say whether to use them",
-                f"Write words {{ list = {value.span.text} }}, or else state its `frequency`.",
+                "this table has counts, but `words` does not say whether learners should hear the words "
+                "that often",
+                f"Write words {{ list = {value.span.text} }} to use these counts, or else give `words` a "
+                "`frequency`.",
             )
         return lexicon
 
@@ -332,7 +337,8 @@ class WordTables:
             for test in tests_in(described):
                 if test.name not in ("heavy", "light", "any") and getattr(test, "reads", "") != "segments":
                     raise named.error(
-                        f"a syllable's type follows from its phones, and `{test.name}` does not test those",
+                        f"a syllable's type must depend only on its phones, but `{test.name}` tests "
+                        "something else",
                         "Name a class such as `class Superheavy = long & closed`.",
                     )
             found.append((letter.word(), described))
@@ -355,8 +361,10 @@ class WordTables:
         own, stated = self.criteria.heavy_if, self._options(given).get("heavy_if")
         if own is not None and stated is not None and set(stated) != set(own):
             weights = f"heavy if {' or '.join(own)}" if own else "all light"
-            hint = "A further table is read by the same criteria, so leave this setting out."
-            raise given["heavy"].error(f"the model's words are {weights}", hint)
+            hint = "Every table is read with the first one's rule for weight, so leave this setting out."
+            raise given["heavy"].error(
+                f"this conflicts with the model's other words, whose syllables are {weights}", hint
+            )
         inherited = {name: value for name, value in self._lexicon_settings.items() if name in _CRITERIA}
         root = self._lexicon_settings.get("root")
         if root and not _names_a_column("root", root):

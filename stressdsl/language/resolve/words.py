@@ -48,14 +48,15 @@ def weighted_words(
                     raise _too_many(span)
     if not 0 < sum(words.values()) < math.inf:
         raise StressError(
-            "no word is ever heard: there are none, or their frequencies are all 0 or too large", blocks[0][1]
+            "learners would hear nothing: there are no words, or their frequencies are all 0 or too large",
+            blocks[0][1],
         )
     return words
 
 
 def _too_many(span: Span | None) -> StressError:
     hint = "Use shorter words, or limit the heavy syllables, as in heavy = 0..1."
-    return StressError(f"this makes more than {limits.WORDS:,} words", span, hint)
+    return StressError(f"these settings make more than the limit of {limits.WORDS:,} words", span, hint)
 
 
 def listed_weights(listing: Value) -> Iterator[tuple[Value, float]]:
@@ -94,7 +95,8 @@ def _listed(settings: Mapping[str, Value], tables: WordTables) -> Iterator[tuple
     for key, value in settings.items():
         if key not in ("list", "read_as") and not (key == "syllables" and is_table):
             raise value.error(
-                f"a block with `list` cannot also set `{key}`", "Use a second `words` block: they add up."
+                f"a block with `list` cannot also set `{key}`",
+                "Put it in a second `words` block. The words of all the blocks are used together.",
             )
     if is_table:
         lengths = None

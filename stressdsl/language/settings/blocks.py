@@ -22,9 +22,14 @@ SERIAL_SETTINGS = ("serial", "feet", "foot_size", "stresses", "primary", "heard"
 def gen_of(given: Mapping[str, Value], context: SettingContext) -> Gen:
     gen = Gen(**read_block("gen", given, context))
     if gen.one_primary and gen.most_stresses == 0:
-        raise given["stresses"].error("a word with no stress cannot have one primary", "Set primary = none.")
+        raise given["stresses"].error(
+            "these settings allow no stresses, but every word must have one primary stress",
+            "Allow at least one stress, or set primary = none.",
+        )
     if not (gen.one_primary or gen.secondaries_heard):
-        raise given["heard"].error("with `primary = none` there is no primary stress to hear alone")
+        raise given["heard"].error(
+            "learners cannot hear only the primary stress, because `primary = none` says that there is none"
+        )
     gen = gen if gen.feet else replace(gen, foot_sizes=Gen.foot_sizes, recursion=False)
     if gen.serial:
         _refuse_without_serial_meaning(gen, given)
@@ -38,7 +43,7 @@ def _refuse_without_serial_meaning(gen: Gen, given: Mapping[str, Value]) -> None
         field = SETTINGS["gen"][name].stored_as.rpartition(".")[2] or name
         if name not in SERIAL_SETTINGS and getattr(gen, field) != getattr(Gen(), field):
             raise value.error(
-                f"`{name}` has no meaning yet in a serial gen, where a step only builds one stressed foot",
+                f"`{name}` cannot be used in a serial gen, where each step only builds one stressed foot",
                 f"Leave out `{name}`, or set serial = no.",
             )
 
@@ -54,17 +59,23 @@ def learner_of(given: Mapping[str, Value], context: SettingContext) -> tuple[Lea
         read.setdefault("noise", STRATUM_NOISE)
     learner = Learner(**read)
     if learner.update == "edcd" and learner.grammar != "stochastic_ot":
-        raise given["update"].error("constraint demotion needs a ranking", "Add grammar = stochastic_ot.")
+        raise given["update"].error(
+            "constraint demotion (update = edcd) works on a ranking, but this learner has weights",
+            "Add grammar = stochastic_ot.",
+        )
     if learner.update == "batch" and learner.parse == "resampled":
         raise given["parse"].error(
-            "a batch step samples nothing, so it cannot give up", "Use parse = sampled."
+            "`parse = resampled` cannot be used with `update = batch`, which draws no samples",
+            "Use parse = sampled.",
         )
     if learner.update == "batch" and learner.grammar != "maxent":
         raise given["update"].error(
-            "only a MaxEnt grammar has a gradient to follow", "Use update = sga or gla."
+            "`update = batch` works only with a MaxEnt grammar", "Use update = sga or gla."
         )
     if learner.update == "winnow" and Start(0.0) in learner.starts:
-        raise given["start"].error("Winnow multiplies weights, so one that starts at 0 can never grow")
+        raise given["start"].error(
+            "the Winnow update multiplies weights, so a weight that starts at 0 can never grow"
+        )
     if schedule:
         schedule.factors(learner.data)  # raises if any is out of range
     return learner, schedule
@@ -77,7 +88,8 @@ def plan_of(given: Mapping[str, Value], context: SettingContext) -> Plan:
     lineage = Chains(**{one.name: read.pop(one.name) for one in fields(Chains) if one.name in read})
     if lineage.mutual and (lineage.population != 2 or lineage.teachers != 1):
         raise given["interaction"].error(
-            "mutual teaching is between two agents", "Leave out `population` and `teachers_each`."
+            "mutual teaching needs exactly two learners, each of which teaches the other",
+            "Leave out `population` and `teachers_each`.",
         )
     if lineage.teachers > lineage.population:
         message = f"a learner cannot have {lineage.teachers} teachers in a population of {lineage.population}"
@@ -100,7 +112,7 @@ def mishear_of(statement: Value, read: Sequences, types: SyllableTypes) -> Mishe
     sequence = read.sequence(where)
     named = {test.name for slot in sequence.slots for test in tests_in(slot.of)}
     if named & FOOT_CLASSES or len(sequence.slots) < len(sequence.items):
-        raise where.error("feet are not heard, so `mishear` cannot mention them")
+        raise where.error("feet cannot be heard, so `mishear` cannot refer to them")
     rule = Mishear(
         sequence, action.choice(MISHEARING_ACTIONS), chance.number("a probability", 0, 1), statement.span
     )

@@ -98,7 +98,8 @@ def bundles_in(module: Module) -> dict[str, dict[str, dict[str, tuple[Span, Node
                 for key, _, value in (entry.children for entry in settings.children):
                     if not value or key.text in (name.text, *bundles[label.text], *found):
                         raise StressError(
-                            "each setting is given once, with a value, as in feet: none", key.span
+                            "each setting must have a value, as in `feet: none`, and can be given only once",
+                            key.span,
                         )
                     bundles[label.text][key.text] = key.span, value
     return found
@@ -114,7 +115,9 @@ def syllable_types(scope: Scope) -> SyllableTypes:
                     letter, *named = Value(statement, owner).parts
                     features = _features(named, reserved)
                     if len(letter.node.text) != 1 or not letter.node.text.isalpha():
-                        raise letter.error("a syllable type is one letter, since words are spelled with it")
+                        raise letter.error(
+                            "a syllable type must be a single letter, because words are spelled with it"
+                        )
                     if types.setdefault(letter.node.text, features) != features:
                         meaning = ", ".join(sorted(types[letter.node.text])) or "light"
                         raise letter.error(f"the letter {letter.node.text} already stands for {meaning}")

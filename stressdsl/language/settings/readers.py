@@ -71,9 +71,12 @@ def _start(value: Value) -> Start:
     if value.is_word("uniform"):
         ends = value.dereference().parts
         if len(ends) != 2:
-            raise value.error("`uniform` takes the least and the most", "For example: uniform(0, 10)")
-        least = ends[0].number("the least weight", 0, limits.WEIGHT)
-        most = ends[1].number("the most weight", least, limits.WEIGHT)
+            raise value.error(
+                "`uniform` takes two numbers: the lowest weight and the highest",
+                "For example: uniform(0, 10)",
+            )
+        least = ends[0].number("the lowest weight", 0, limits.WEIGHT)
+        most = ends[1].number("the highest weight", least, limits.WEIGHT)
         return UniformStart.between(least, most) if most > least else Start(least)
     if not value.is_word("normal", "folded_normal"):
         return Start(value.number("a starting weight", 0, limits.WEIGHT))
@@ -140,7 +143,7 @@ def _arithmetic_text(value: Value) -> str:
         return number_text(float(value.node.text))
     parts = [_arithmetic_text(part) for part in value.parts]
     if sum(map(len, parts)) > 10_000:
-        raise value.error("written out, this expression is too long")
+        raise value.error("once its parameters are expanded, this expression is too long")
     signs = {"plus": " + ", "minus": " - ", "multiply": " * ", "divide": " / "}
     if value.kind in signs:
         return signs[value.kind] + parts[0]

@@ -40,7 +40,7 @@ def _symbols(value: Value) -> tuple[tuple[str, str] | str, ...]:
         symbol, _, ipa = entry.parts
         written = symbol.word("a symbol in quotes")
         if not written or written in found:
-            raise symbol.error("each symbol is given once, and none can be empty")
+            raise symbol.error("a symbol cannot be empty, and can be given only once")
         found[written] = (written, ipa.word("its IPA, in quotes")) if ipa else symbol.choice(ALPHABETS)
     return tuple(found.values())
 

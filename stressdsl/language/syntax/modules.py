@@ -85,7 +85,11 @@ class _Linker:
             circle = " uses ".join(link.name for link in (*chain[chain.index(real) :], real))
             raise StressError(f"these files use each other in a circle: {circle}", name.span)
         if len(chain) >= limits.NESTING:
-            raise StressError(f"files use each other more than {limits.NESTING} deep", name.span)
+            raise StressError(
+                f"this file is reached through more than {limits.NESTING} `use` statements, which is the "
+                "limit",
+                name.span,
+            )
         if real not in self._modules:
             self._modules[real] = self.link(_parsed_once(source), path.parent, (*chain, real))
         return self._modules[real]

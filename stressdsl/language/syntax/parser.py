@@ -178,7 +178,7 @@ def _finish(parser: InteractiveParser, source: Source, tokens: list[Token]) -> N
 def _node(tree: Tree[lark.Token], source: Source, depth: int) -> Node:
     span = Span(source, tree.meta.start_pos, tree.meta.end_pos)
     if depth > limits.NESTING:
-        raise StressError(f"this is nested more than {limits.NESTING} deep", span)
+        raise StressError(f"this has more than {limits.NESTING} levels of nesting, which is the limit", span)
     if tree.data in ("name", "number", "ngram", "relation"):
         token = tree.children[0]
         assert isinstance(token, lark.Token)

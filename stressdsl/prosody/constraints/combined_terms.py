@@ -75,7 +75,9 @@ class ByColumns(Term):
         for column in self.columns:
             if column not in known:
                 hint = f'Use a table with that column, or write the word as in "LL[{column}=2.5]".'
-                raise StressError(f"a word has no number for `{column}`", self.span, hint)
+                raise StressError(
+                    f"a word has no number in the column `{column}`, which `times` needs", self.span, hint
+                )
         return math.prod(known[column] for column in self.columns)
 
     @property

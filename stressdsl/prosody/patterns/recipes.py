@@ -260,7 +260,7 @@ class Recipe:
         if len(forms) > 1:
             shown = ", ".join(forms[:TIES_SHOWN]) + (" and more" if len(forms) > TIES_SHOWN else "")
             raise StressError(
-                f"in `{self.name}` the word {word} has no single winner: {shown} tie",
+                f"in `{self.name}` the word {word} has no single winner, because {shown} tie",
                 span,
                 "Add a constraint that tells them apart.",
             )

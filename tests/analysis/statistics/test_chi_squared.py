@@ -60,7 +60,7 @@ def test_goodness_of_fit():
     [
         ({"A": 1, "B": 2}, "family with two parameters"),
         ({**HEINZ, "Window(left,2)": 3}, "Choose one of: Fixed, Window"),
-        ({"W(_,2)": 1, "W(_,3)": 2}, "spans several cells"),
+        ({"W(_,2)": 1, "W(_,3)": 2}, "covers several cells"),
         ({"W(l,2)": 1, "W(l,3)": 2, "W(r,2)": 4}, r"cell \(r, 3\) has no count"),
         ({"W(l,2)": 1, "W(l,3)": 2}, "two rows and two columns"),
     ],

@@ -25,7 +25,7 @@ def test_a_peak_shows_as_misfit():
 @pytest.mark.parametrize(
     ("counts", "lengths", "message"),
     [
-        ({1: 5}, (1, 8), "has length 1"),
+        ({1: 5}, (1, 8), "has the same length, 1,"),
         ({9: 5}, (1, 8), "no word has 1 to 8"),
         ({1: 5}, (3, 3), "two or more"),
     ],
