@@ -17,10 +17,16 @@ from stressdsl.report.progress_bar import progress_bar
 
 @define("export")
 @click.option(
-    "--format", "format_name", required=True, type=click.Choice(list(FORMATS), case_sensitive=False)
+    "--format",
+    "format_name",
+    required=True,
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="The program to write for. latex and html make a document for people to read.",
 )
 @click.option(
-    "--pattern", metavar="NAME", help="The pattern that gives the frequencies, if there are several."
+    "--pattern",
+    metavar="NAME",
+    help="The pattern whose forms are written as the observed ones. It is needed if there are several.",
 )
 @click.option("--word", "words", multiple=True, metavar="WORD", help="Write only this word. May be repeated.")
 @click.option(
@@ -30,9 +36,12 @@ from stressdsl.report.progress_bar import progress_bar
     "Praat also takes a ranking.",
 )
 @click.option(
-    "--tokens", type=click.FloatRange(1, 1e15), help="Scale the frequencies to this many observations."
+    "--tokens",
+    type=click.FloatRange(1, 1e15),
+    metavar="N",
+    help="Turn the frequencies into counts that add up to this many observations.",
 )
-@out_option("The file to write, instead of standard output.")
+@out_option("The file to write. Without it, the tableaux are printed.")
 @force_option
 @study_options
 def command(
@@ -64,7 +73,10 @@ def command(
     files = {out: content} if out else {}
     if out and data:
         if (beside := out.with_suffix(f".{data_kind}")) == out:
-            raise StressError(f"{out} is the name that the frequencies need", hint="End it in .OTGrammar.")
+            raise StressError(
+                f"the name {out} is needed for the second file, which has the frequencies",
+                hint="End the name in .OTGrammar.",
+            )
         files[beside] = data
     output.save(files, force)
     if output.as_json:
@@ -77,7 +89,7 @@ def command(
         if data:
             output.note("Praat keeps frequencies in a second file, which is written only with --out.")
     if pattern is None and model.patterns:
-        output.note("No frequencies were written. Choose whose with --pattern.")
+        output.note("No frequencies were written. To write those of a pattern, name it with --pattern.")
     if weights and format_name not in ("praat", "latex", "html"):
         output.note(f"The weights were not written: {format_name} has no place for them.")
     if tableaux.fixed_rankings and format_name != "praat":

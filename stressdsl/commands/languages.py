@@ -13,7 +13,12 @@ from stressdsl.report.views.languages import languages_view
 
 @define("languages", takes_study=False)
 @click.argument("name", nargs=-1)
-@click.option("--family", metavar="FAMILY", default="", help="Find only the languages of this family.")
+@click.option(
+    "--family",
+    metavar="FAMILY",
+    default="",
+    help="Find only the languages of this family, such as Austronesian.",
+)
 @json_option
 def command(output: Output, name: tuple[str, ...], family: str) -> None:
     """Find a real language in the library, with its family, its stress pattern and its source.

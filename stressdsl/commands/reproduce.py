@@ -36,14 +36,38 @@ FIGURE_DPI = 150
 
 @define("reproduce", takes_study=False)
 @click.argument("names", nargs=-1, metavar="[STUDY]...")
-@click.option("--quick", is_flag=True, help=f"Run {QUICK_SHARE:.0%} of the learners, and no variants.")
 @click.option(
-    "--no-variants", is_flag=True, help="Do not also try rates 0.01 and 1 and uniform word lengths."
+    "--quick",
+    is_flag=True,
+    help=f"Run only {QUICK_SHARE:.0%} of the learners, and no variants. This leaves many claims undecided.",
 )
-@click.option("--readings", is_flag=True, help="Also try each `reading` that a study declares. This is slow.")
-@click.option("--file", "files", multiple=True, metavar="NAME=PATH", help="Supply data that a study needs.")
+@click.option(
+    "--no-variants",
+    is_flag=True,
+    help="Leave out the variants, which repeat each study with learning rates of 0.01 and 1, and with all "
+    "word lengths equally common.",
+)
+@click.option(
+    "--readings",
+    is_flag=True,
+    help="Also try each `reading`, which is another way to interpret the published study. This is slow.",
+)
+@click.option(
+    "--file",
+    "files",
+    multiple=True,
+    metavar="NAME=PATH",
+    help="Give the path of a data file that a study needs, and that does not come with stressdsl. May be "
+    "repeated.",
+)
 @out_option("Save the verdicts and figures in this new folder.", "FOLDER")
-@click.option("--seed", type=click.IntRange(0, limits.SEED), default=DEFAULT_SEED, show_default=True)
+@click.option(
+    "--seed",
+    type=click.IntRange(0, limits.SEED),
+    default=DEFAULT_SEED,
+    show_default=True,
+    help="The seed of the random draws. The same seed gives the same results.",
+)
 @jobs_option
 @set_option
 @json_option

@@ -2,6 +2,7 @@ import json
 import math
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -168,3 +169,63 @@ def test_plots_are_drawn_and_never_replace_a_file_unasked(line, label):
 )
 def test_mistakes_are_named(line, status, message):
     assert message in run(line, status).stderr
+
+
+def said(line):
+    return " ".join(run(line).stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("counts", "line", "answer"),
+    [
+        (
+            "Heinz",
+            "edges",
+            "In these 223 languages, initial fall (#10) and no final stress (0#) are commoner",
+        ),
+        ("Heinz", "chi-squared", "The counts show that the two parameters are related"),
+        ("ByEdge", "chi-squared", "The counts show that some patterns are commoner than others"),
+        ("Even", "chi-squared", "The counts do not show that the two parameters are related"),
+        ("Even", "chi-squared --equal", "The counts do not show that some patterns are commoner"),
+        ("Heinz", "correlates", "Patterns with lower entropy are found in more languages"),
+        ("ByEdge", "correlates", "No measure is correlated with the number of languages"),
+        ("Even", "correlates", "No measure can be correlated with these counts"),
+    ],
+)
+def test_a_test_of_counts_leads_with_its_answer(counts, line, answer):
+    even = "counts Even = { Fixed(left,1): 9, Fixed(left,2): 9, Fixed(right,1): 9, Fixed(right,2): 9 }"
+    Path("more.stress").write_text(PATTERNS + STUDY + even)
+    assert said(f"{line} more.stress --set observed={counts} --seed 1").startswith(answer)
+
+
+def test_lengths_lead_with_how_much_rarer_each_is():
+    # The counts are 8, 4 and 2.
+    assert "each length of word is 0.5 times as common" in said("lengths words.csv --syllables 1..3")[:80]
+
+
+def test_resampling_says_whether_the_order_survives():
+    rows = [f"l{n},F{n},{'initial' if n < 50 else 'final' if n < 55 else 'second'}" for n in range(60)]
+    Path("many.csv").write_text("\n".join(["language,family,pattern", *rows]))
+    assert said("resample many.csv --order initial>final --seed 1").startswith(
+        "Yes: the order initial > final"
+    )
+    whole = said("resample many.csv --seed 1")
+    assert whole.startswith("No: the order initial > final > second")
+    assert "Its weakest step is final > second." in whole
+    assert said("resample many.csv --as final=Last").startswith(
+        "The count of Last is 5 in the sample, and on average 5.0"
+    )
+
+
+def test_balancing_can_change_the_commonest_value():
+    assert said("counts sample.csv --raw").startswith("// The commonest value is penult, with a count of 3.")
+    assert said("counts sample.csv").startswith("// The commonest value is initial, with a count of 1.25.")
+
+
+@pytest.mark.parametrize("name", ["stats", "export", "reproduce", "new", "list", "languages"])
+def test_every_option_is_explained_in_a_sentence(name):
+    found = cli.get_command(click.Context(cli), name)
+    for command in found.commands.values() if isinstance(found, click.Group) else [found]:
+        options = [one for one in command.params if isinstance(one, click.Option)]
+        assert command.help
+        assert [one.name for one in options if not (one.help or "").endswith(".")] == []

@@ -19,17 +19,29 @@ from stressdsl.report.views import statistics as report
 @define("edges")
 @file_argument
 @click.option(
-    "--own-frequencies", is_flag=True, help="Weight words as the file does, not uniformly and by 2^-n."
+    "--own-frequencies",
+    is_flag=True,
+    help="Use the file's own word frequencies, in place of the uniform and exponential distributions.",
 )
 @click.option(
     "--pairing",
     type=click.Choice(["mirror", "same"]),
     default="mirror",
     show_default=True,
-    help="Set #10 against 01# or against 10#.",
+    help="Compare #10 with its mirror image 01#, or with the same sequence 10#.",
 )
-@click.option("--alpha", default=0.05, show_default=True, help="The significance level before correction.")
-@click.option("--tests", type=int, help="The Bonferroni divisor.  [default: the comparisons made]")
+@click.option(
+    "--alpha",
+    default=0.05,
+    show_default=True,
+    help="The significance level, before it is corrected for the number of tests.",
+)
+@click.option(
+    "--tests",
+    type=int,
+    help="The number of tests that --alpha is divided by (the Bonferroni correction). The default is the "
+    "number of comparisons made.",
+)
 @resamples_option
 @seed_option
 @plot_option
@@ -39,9 +51,10 @@ from stressdsl.report.views import statistics as report
 def edges(
     output: Output, given: Given, own_frequencies: bool, plot: Path | None, force: bool, **options: Any
 ) -> None:
-    """Edge n-grams against chance, and left against right.
+    """Find which stresses are favoured at each edge of the word.
 
-    Each pattern of FILE is weighted by its observed count.
+    Sequences of one or two syllables at an edge (n-grams) are compared with chance, and with the other edge.
+    Each pattern of FILE counts once for each language that is observed to have it.
     """
     check_picture(plot, force)
     observed = _observed(output, given.model())
@@ -53,9 +66,12 @@ def edges(
 
 @define("chi-squared")
 @file_argument
-@click.option("--family", help="The family to tabulate, if several are counted.")
+@click.option("--family", metavar="NAME", help="The family of patterns to test, if several have counts.")
 @click.option(
-    "--cross", type=(int, int), metavar="ROWS COLUMNS", help="Which two parameters to cross.  [default: 1 2]"
+    "--cross",
+    type=(int, int),
+    metavar="ROWS COLUMNS",
+    help="Which of the family's parameters give the rows and the columns. The default is 1 2.",
 )
 @click.option("--equal", is_flag=True, help="Test whether all counts are equal, even if they form a table.")
 @resamples_option
@@ -70,10 +86,10 @@ def chi_squared(
     equal: bool,
     **options: Any,
 ) -> None:
-    """Chi-squared test of the observed counts.
+    """Test the observed counts with a chi-squared test.
 
-    Counts of a family such as Fixed(left,1) form a table, which is tested for independence. Other counts
-    are tested against equal shares.
+    If the patterns are a family with two parameters, such as Fixed(left,1), it tests whether the parameters
+    are independent. Otherwise it tests whether the patterns are equally common.
     """
     if equal and (family or cross):
         raise click.UsageError("--equal tests every count, so it goes with neither --family nor --cross.")
@@ -85,21 +101,29 @@ def chi_squared(
         test, result = "independence", statistics.independence_test(table, **options)
     else:
         test, result = "equal shares", statistics.goodness_of_fit(counts, **options)
-    output.present(result, report.chi_squared_view(result, f"Test of {test}"), test=test)
+    output.present(result, report.chi_squared_view(result), test=test)
 
 
 @define("correlates")
 @file_argument
-@click.option("--no-rankings", is_flag=True, help="Do not count the OT rankings that give each pattern.")
-@click.option("--among", type=click.Choice(["ot", "hg"]), help="Add this factorial typology to the rivals.")
+@click.option(
+    "--no-rankings", is_flag=True, help="Do not count the rankings that give each pattern, which can be slow."
+)
+@click.option(
+    "--among",
+    type=click.Choice(["ot", "hg"]),
+    help="Measure confusability against the factorial typology too, in Optimality Theory or Harmonic "
+    "Grammar.",
+)
 @resamples_option
 @seed_option
 @set_option
 @json_option
 def correlates(output: Output, given: Given, no_rankings: bool, among: str | None, **options: Any) -> None:
-    """Entropy, confusability and rankings against the counts.
+    """Ask what the common patterns have in common.
 
-    Confusability is measured among the patterns of FILE. Rankings are counted if it has constraints.
+    The number of languages with each pattern of FILE is correlated with how regular the pattern is (entropy),
+    how hard it is to tell from the others (confusability), and how many rankings of any constraints give it.
     """
     model = given.model()
     result = correlates_of(
@@ -111,5 +135,8 @@ def correlates(output: Output, given: Given, no_rankings: bool, among: str | Non
 def _observed(output: Output, model: Model) -> statistics.Observed:
     observed = statistics.observed_in(model)
     if observed.groups:
-        output.note(f"Split equally among their patterns: the counts of {', '.join(observed.groups)}.")
+        output.note(
+            "The count of each of these groups is divided equally among its patterns: "
+            f"{', '.join(observed.groups)}."
+        )
     return observed

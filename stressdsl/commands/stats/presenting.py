@@ -9,9 +9,16 @@ import click
 
 from stressdsl.files import whole_file
 
-seed_option = click.option("--seed", type=int, help="Drawn and reported if not given.")
+seed_option = click.option(
+    "--seed",
+    type=int,
+    help="Fix the random draws, to get the same result again. Without it, a seed is chosen and reported.",
+)
 resamples_option = click.option(
-    "--resamples", default=10_000, show_default=True, help="How many random draws."
+    "--resamples",
+    default=10_000,
+    show_default=True,
+    help="How many random samples to draw. More give a more precise result.",
 )
 plot_option = click.option(
     "--plot", type=click.Path(path_type=Path), help="Draw the figure to this .png, .svg or .pdf file."

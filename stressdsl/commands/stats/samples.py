@@ -14,43 +14,54 @@ from stressdsl.commands.definition import define
 from stressdsl.commands.options import Decorated, check_picture, force_option, json_option
 from stressdsl.commands.output import Output
 from stressdsl.commands.stats.presenting import draw, plot_option, resamples_option, seed_option
-from stressdsl.errors import StressError
+from stressdsl.errors import StressError, printable
 from stressdsl.report.views import statistics as report
+from stressdsl.report.views.statistics_answers import counts_answer
 
 _SAMPLE_OPTIONS = [
     click.argument("sample", type=click.Path(path_type=Path)),
-    click.option("--feature", help="The CLDF parameter (14A) or the table's column to count."),
+    click.option(
+        "--feature",
+        help="What to count: a column of the table, or a feature of a CLDF data set, such as 14A.",
+    ),
     click.option(
         "--as",
         "names",
         multiple=True,
         metavar="VALUE=PATTERN",
-        help="Count only these values, under these names.",
+        help="Count this value under this name. May be repeated, and values that are not named are not "
+        "counted.",
     ),
     click.option(
         "--by",
         type=click.Choice(["descent", "area", "points"]),
         default="descent",
         show_default=True,
-        help="Genetic classes, named areas, or random points on the globe.",
+        help="Group the languages by descent, by named area, or by which is nearest to random points on "
+        "the globe.",
     ),
     click.option(
-        "--classification", metavar="COLUMN,...", help="The columns that classify a language, family first."
+        "--classification",
+        metavar="COLUMN,...",
+        help="The columns that give a language's descent, from its family down.",
     ),
-    click.option("--sheet", help="The sheet of a workbook that has several."),
+    click.option("--sheet", help="Which sheet to read, if the workbook has several."),
     click.option("--skip", is_flag=True, help="Leave out rows that cannot be read, and list them."),
     click.option(
         "--skip-up-to",
         type=click.FloatRange(0, 1),
         metavar="SHARE",
-        help="Like --skip, which stops at a tenth of the rows, but up to this share of them.",
+        help="Leave out up to this share of the rows, such as 0.3. --skip allows only a tenth.",
     ),
-    click.option("--area", metavar="COLUMN", help="The column of areas."),
+    click.option(
+        "--area", metavar="COLUMN", help="The column that gives each language's area, for --by area."
+    ),
     click.option(
         "--radius",
         type=float,
         metavar="KM",
-        help=f"How far a point may be from its language, or inf.  [default: {DEFAULT_RADIUS_KM:g}]",
+        help="For --by points, how many kilometres a point may be from its language, or inf for no limit. "
+        f"The default is {DEFAULT_RADIUS_KM:g}.",
     ),
 ]
 
@@ -62,17 +73,25 @@ def sample_options(command: Decorated) -> Decorated:
 @define("resample", takes_study=False)
 @sample_options
 @click.option(
-    "--depth", "depths", type=int, multiple=True, help="A genetic depth, 1 being the family.  [default: each]"
+    "--depth",
+    "depths",
+    type=int,
+    multiple=True,
+    help="The level of descent to group by, where 1 is the family. May be repeated. The default is every "
+    "level.",
 )
 @click.option(
     "--method",
     type=click.Choice(["uniform", "biased", "biased-replace"]),
     default="uniform",
     show_default=True,
-    help="Draw classes equally often, or deal their sizes out afresh.",
+    help="uniform draws from every class equally often. biased shuffles the real sizes of the classes "
+    "among them, and biased-replace gives each size to a random class.",
 )
 @click.option(
-    "--order", metavar="'A > B > C'", help="The order of frequency to check.  [default: as observed]"
+    "--order",
+    metavar="'A > B > C'",
+    help="The order to check, commonest value first. The default is the order of the observed counts.",
 )
 @resamples_option
 @seed_option
@@ -90,9 +109,10 @@ def resample(
     force: bool,
     **reading: Any,
 ) -> None:
-    """Redraw a sample of languages by descent or by area.
+    """Ask whether the counts survive a more even sample.
 
-    SAMPLE is a CLDF data set, or a table with a row per language.
+    New samples are drawn from SAMPLE, by descent or by area. It is a table with a row for each language, or a
+    data set in the Cross-Linguistic Data Formats (CLDF).
     """
     check_picture(plot, force)
     sample, divisions = _divided(output, depths, **reading)
@@ -106,20 +126,30 @@ def resample(
 
 @define("counts", takes_study=False)
 @sample_options
-@click.option("--depth", type=int, help="The genetic depth.  [default: 1, the family]")
-@click.option("--raw", is_flag=True, help="Count languages, without balancing.")
-@click.option("--name", default="Sample", show_default=True, help="The declaration's name.")
+@click.option(
+    "--depth",
+    type=int,
+    help="The level of descent whose groups each get a vote. The default is 1, the family.",
+)
+@click.option("--raw", is_flag=True, help="Give each language one vote, without balancing by family.")
+@click.option(
+    "--name",
+    default="Sample",
+    show_default=True,
+    help="The name to give the counts in the line that is printed.",
+)
 @json_option
 def counts(output: Output, depth: int | None, raw: bool, name: str, **reading: Any) -> None:
     """Print counts balanced by family, to use as `observed`.
 
-    Each class of SAMPLE has one vote, split equally among its languages.
+    Each family has one vote, which is divided equally among its languages. SAMPLE is a table with a row for
+    each language, or a data set in the Cross-Linguistic Data Formats (CLDF).
     """
     if raw and (depth is not None or reading["by"] != "descent"):
         raise click.UsageError("--raw does not balance, so it goes with neither --depth nor --by.")
     sample, divisions = _divided(output, () if depth is None else (depth,), **reading)
     found: dict[str, float] = dict(sample.counts)
-    comment = f"// One vote for each of {len(sample.languages):,} languages."
+    comment = f"Each of the {len(sample.languages):,} languages has one vote."
     # With no table of languages, there is no column that --classification could name.
     cannot_balance = sample.has_only_values and not sample.depth and not divisions
     if cannot_balance and not raw:
@@ -128,14 +158,14 @@ def counts(output: Output, depth: int | None, raw: bool, name: str, **reading: A
         (division,) = divisions or [statistics.by_descent(sample)]
         found = division.balanced_counts()
         languages = f"{len(sample.languages) - division.left_out:,} of {len(sample.languages):,} languages"
-        comment = f"// {len(division.names):,} votes, one per class ({division.label}), from {languages}."
+        comment = report.votes_note(division, languages)
     declaration = report.counts_declaration(name, found)
     if output.as_json:
         output.print_json(
             {"counts": found, "balanced": not (raw or cannot_balance), "declaration": declaration}
         )
     else:
-        click.echo(f"{comment}\n{declaration}")
+        click.echo(f"// {printable(counts_answer(found))}\n// {comment}\n{declaration}")
 
 
 def _divided(

@@ -21,7 +21,11 @@ LONGEST = 8
 
 @define("lengths", takes_study=False)
 @click.argument("words", type=click.Path(path_type=Path))
-@click.option("--syllables", help="The range of lengths to fit.  [default: from the shortest word to 8]")
+@click.option(
+    "--syllables",
+    metavar="FROM..TO",
+    help="The lengths to fit, such as 2..6. The default is from the shortest word's length to 8.",
+)
 @click.option("--types", is_flag=True, help="Count each row once, whatever its frequency.")
 @plot_option
 @force_option
@@ -36,10 +40,10 @@ def lengths(
     force: bool,
     overrides: dict[str, str],
 ) -> None:
-    """Fit an exponential curve to the word lengths of a list.
+    """Measure how quickly words get rarer as they get longer.
 
     WORDS is a table of words, a table with the columns `syllables` and `count`, or a .stress file.
-    --set takes the settings of `table`.
+    An exponential curve is fitted to its lengths. --set takes the settings of `table`.
     """
     check_picture(plot, force)
     bounds = re.fullmatch(r"\s*(\d{1,4})\s*(?:\.\.|-)\s*(\d{1,4})\s*", syllables or "")
