@@ -21,7 +21,7 @@ from stressdsl.language.resolve.word_tables import WordTables
 from stressdsl.language.syntax.parser import parse, source_of
 from stressdsl.model import Grammar, Model, NewWords, Pattern
 from stressdsl.model.spelling import quote_name, quote_text
-from stressdsl.phrases import quoted
+from stressdsl.phrases import in_words, quoted
 from stressdsl.prosody.constraints.conditions import unknown_value
 from stressdsl.prosody.constraints.terms import Constraint
 from stressdsl.prosody.patterns.recipes import Recipe
@@ -30,7 +30,7 @@ from stressdsl.prosody.word import ITEM, Word, is_in_letters
 
 _ASSIGNMENT = r'[=:](?=(?:[^"]*"[^"]*")*[^"]*$)'  # outside quotes
 _DEFINITION = r"\*|[a-z]+\s+[^\s,]"  # `*[...]`, or a keyword with something after it
-
+_GRAMMARS = "Write weights as `Trochee=5, Iamb=1`, and a ranking as `Trochee >> Iamb`."
 
 GivenGrammar = Grammar | Mapping[str, float] | str
 
@@ -54,7 +54,8 @@ class Lookup:
         spelled = list(dict.fromkeys(word for one in lexicons for word in one.words_spelled(text)))
         if len(spelled) > 1:
             raise StressError(
-                f"`{text}` is more than one word", hint=f"Write {' or '.join(map(str, spelled))}."
+                f"`{text}` is the spelling of more than one word",
+                hint=f"Write {' or '.join(map(str, spelled))}.",
             )
         word = (
             spelled[0] if spelled else self._word_tables.counted_as(self._unlisted_word(text, bool(lexicons)))
@@ -76,7 +77,7 @@ class Lookup:
             return self._word_tables.word(text)  # which explains letters
         where = " of the lexicon" if has_lexicon else ", and there is no lexicon to look it up in"
         hint = (
-            f"Write a letter for each syllable, out of {', '.join(types)}, or a transcription: /ta.man.pa/."
+            f"Write {in_words(list(types), 'or')} for each syllable, or a transcription such as /ta.man.pa/."
         )
         raise StressError(f"{quoted(text)} is not a word{where}", hint=hint)
 
@@ -130,7 +131,7 @@ class Lookup:
         tables = self._word_tables
         if tables.lexicons and not tables.distinctions.covers(Distinctions.of(found)):
             raise StressError(
-                f"`{text}` tells apart items of the lexicon that are one word in this model",
+                f"`{text}` distinguishes rows of the lexicon that this model treats as one word",
                 hint="Declare it as a constraint in the file. It need not be in `con`.",
             )
         return found
@@ -144,7 +145,7 @@ class Lookup:
         if len(found) != 1:
             hint = f"For example: {found[0].name}" if found else None
             raise self._resolver.value(text).error(
-                f"this names {len(found)} patterns, and one is needed", hint
+                f"this names {len(found)} patterns, but only one is allowed here", hint
             )
         return found[0]
 
@@ -175,7 +176,10 @@ class Lookup:
         if not isinstance(given, str):
             for name, weight in given.items():
                 if not (isinstance(name, str) and isinstance(weight, Real)):
-                    raise StressError(f"weights are numbers by constraint, not {name!r}: {weight!r}")
+                    raise StressError(
+                        f"weights must map each constraint's name to a number, but one entry is {name!r}: "
+                        f"{weight!r}"
+                    )
             names = (
                 name if name == "else" and name not in self.declared("constraint") else quote_name(name)
                 for name in given
@@ -184,7 +188,10 @@ class Lookup:
             given = "{" + ", ".join(entries) + "}"
         elif "{" not in given and re.search(_ASSIGNMENT, given):
             given = "{" + re.sub(_ASSIGNMENT, ":", given) + "}"
-        return self._resolver.value(given)
+        try:
+            return self._resolver.value(given)
+        except StressError as error:
+            raise StressError(replace(one, hint=one.hint or _GRAMMARS) for one in error.diagnostics) from None
 
     def _table(self, name: str) -> Value:
         """A path that is typed starts from the current folder, and not from the file's."""
@@ -219,7 +226,7 @@ class Lookup:
                 form = new.gen.heard(written)
                 if why := new.why_invalid(new.numbers[word], form):
                     hint = "Set skip = yes in the table to leave out such rows."
-                    raise StressError(f"the form is no candidate: {why}", table.span(entry), hint)
+                    raise StressError(f"the form is not a candidate: {why}", table.span(entry), hint)
                 counts[item, form] = counts.get((item, form), 0.0) + count
         return NewWords(new, items, counts, table.summary)
 

@@ -127,10 +127,12 @@ class Interpreter:
             hint = f"Write `param {code}`."
         elif "=" in code and (block := self.session.state.block_with(word)):
             hint = f"Write `{block} {{ {code} }}`."
+        elif code.startswith("#"):
+            hint = "A comment starts with `//`."
         elif word == "stressdsl":
             hint = "That is for the shell. Here, leave out `stressdsl` and the file's name."
         raise StressError(
-            f"`{split(code, ' ')[0]}` is no command or statement", hint=hint or "Type `help` for a list."
+            f"`{split(code, ' ')[0]}` is not a command or a statement", hint=hint or "Type `help` for a list."
         )
 
     def _state(self, typed: Document) -> None:
@@ -155,7 +157,8 @@ class Interpreter:
                 if name not in before.model.constraints and not any(stratum[column] for stratum in strata)
             ]
             if new:
-                session.say(f"The current weights give 0 to {some(new)}; set them with `weight`.", "muted")
+                said = f"The current weights give 0 to {some(new)}, which matters to `tableau` and `learn`."
+                session.say(f"{said} `weight` sets them.", "muted")
 
 
 def _may_change_winners(typed: Document, before: State) -> bool:
@@ -181,5 +184,5 @@ def _summary(typed: Document, before: State, after: State) -> str:
             settings = statement.children[0].children
             return f"Set {', '.join(one.children[0].text for one in settings) or 'nothing'} in `{kind}`."
         if kind in ("mishear", "compare", "teachers"):
-            return "Replaced." if (kind, name) in known else "Added."
+            return f"{'Replaced' if (kind, name) in known else 'Added'} the `{kind}` statement."
     return overview(after)

@@ -13,6 +13,7 @@ import numpy as np
 from stressdsl import limits
 from stressdsl.errors import Problems, Span, StressError, suggest
 from stressdsl.language.syntax.parser import Node
+from stressdsl.language.syntax.slips import UNNAMED_BLOCKS, block_with
 from stressdsl.model.schedule import FUNCTIONS, NO_NUMBER, OPERATORS
 from stressdsl.model.spelling import number_text
 from stressdsl.phrases import in_words, quoted
@@ -82,7 +83,7 @@ class Value:
         if meant.kind == "phrase":
             for part in meant.parts:
                 if part.dereference().kind == "phrase":  # perhaps this very one
-                    raise part.error(f"expected one word here, and `{part.node.text}` stands for two")
+                    raise part.error(f"expected one word here, but `{part.node.text}` stands for two")
             return " ".join(part.word() for part in meant.parts)
         if meant.kind not in ("name", "reference", "number", "ngram") or meant.node.children:
             raise self.mismatch(wanted)
@@ -129,7 +130,9 @@ class Value:
             operands = [(part.parts[0] if part.kind in _STEPS else part) for part in self.parts]
             return self._combine([operand._evaluate(known, done, depth + 1) for operand in operands])
         names = [*known, *self.variables, *self.scope.param_names()]
-        hint = suggest(node.text, names) or ("Put spaces round a minus sign." if "-" in node.text else None)
+        hint = suggest(node.text, names) or (
+            "If you meant a subtraction, put spaces around the minus sign." if "-" in node.text else None
+        )
         raise self.mismatch("a number", hint)
 
     def _combine(self, operands: list[Any]) -> Any:
@@ -152,8 +155,7 @@ class Value:
         if not low <= number <= high:
             bounds = f"from {low:,.12g} to {high:,.12g}"
             bounds = f"at least {low:,.12g}" if number < low and high > 1 else bounds
-            dashed = re.fullmatch(r"(\d+)[-−–](\d+)", self.dereference().span.text)
-            hint = f"This is a subtraction. A range is written {dashed[1]}..{dashed[2]}." if dashed else None
+            hint = _mistyped_range(self.dereference().span)
             raise self.dereference().error(f"{what} must be {bounds}, not {number:,.12g}", hint)
         return number + 0.0
 
@@ -202,7 +204,9 @@ class Value:
             raise self.error("this range needs an end")
         start, end, step = first.evaluate(), last.evaluate(), by.number("the step", 1e-12) if by else 1
         if not by and (start % 1 or end % 1):
-            raise self.error("a range of fractions needs a step", "For example: 0..0.5 by 0.1")
+            raise self.error(
+                "a range of fractions needs `by`, with the size of each step", "For example: 0..0.5 by 0.1"
+            )
         if end < start:
             raise self.error("this range runs backwards")
         if end - start >= most * step:
@@ -237,6 +241,15 @@ class Value:
         return node.text or " ".join(node.span.text.split())
 
 
+def _mistyped_range(number: Span) -> str | None:
+    """`2-5` and `2...5` are grammatical, but their numbers are -3 and .5."""
+    if dashed := re.fullmatch(r"(\d+)[-−–](\d+)", number.text):
+        return f"This is a subtraction. A range is written {dashed[1]}..{dashed[2]}."
+    if number.source.text.endswith("...", 0, number.start + 1):
+        return "A range is written with two dots, not three."
+    return None
+
+
 def settings_of(blocks: Iterable[Value], keys: Collection[str], block: str) -> dict[str, Value]:
     """The settings of these blocks by key, each of which may be given once."""
     found: dict[str, Value] = {}
@@ -247,6 +260,8 @@ def settings_of(blocks: Iterable[Value], keys: Collection[str], block: str) -> d
                 key = by_lower_case.get(name.node.text.lower())
                 if key is None:
                     hint = suggest(name.node.text, keys) or f"Its settings are {', '.join(keys)}."
+                    if block in UNNAMED_BLOCKS and (home := block_with(name.node.text)):
+                        hint = f"It belongs in the `{home}` block."
                     raise name.error(f"`{block}` has no setting `{name.node.text}`", hint)
                 if key in found:
                     raise name.error(

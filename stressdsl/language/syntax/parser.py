@@ -77,6 +77,11 @@ def _terminals() -> dict[str, str]:
 
 def parse(source: Source, start: int = 0) -> list[Node]:
     """A tree for each statement. Raises StressError with the first mistake of each faulty one."""
+    if source.text.startswith("{\\rtf"):
+        hint = "Save it again as plain text. In TextEdit, first choose Format, then Make Plain Text."
+        raise StressError(
+            f"`{source.name}` was saved as rich text, which has formatting codes in it", hint=hint
+        )
     return map_all(partial(_tree_of, source), split_statements(source.text, start))
 
 
@@ -173,7 +178,7 @@ def _finish(parser: InteractiveParser, source: Source, tokens: list[Token]) -> N
 def _node(tree: Tree[lark.Token], source: Source, depth: int) -> Node:
     span = Span(source, tree.meta.start_pos, tree.meta.end_pos)
     if depth > limits.NESTING:
-        raise StressError(f"this is nested more than {limits.NESTING} deep", span)
+        raise StressError(f"this has more than {limits.NESTING} levels of nesting, which is the limit", span)
     if tree.data in ("name", "number", "ngram", "relation"):
         token = tree.children[0]
         assert isinstance(token, lark.Token)

@@ -111,7 +111,9 @@ def learn(session: Session, text: str) -> None:
     if len(arguments) > 1:
         raise misused("learn")
     if not 1 <= steps <= MOST_STEPS:
-        raise StressError(f"`learn` takes from 1 to {MOST_STEPS:,} data", hint="For more, use `simulate`.")
+        raise StressError(
+            f"`learn` takes from 1 to {MOST_STEPS:,} examples", hint="For more, use `simulate`."
+        )
     if not model.constraints:
         raise StressError("there is nothing to learn with: `con` is empty", hint="See `help constraint`.")
     last, seen = session.state.lesson
@@ -134,7 +136,8 @@ def learn(session: Session, text: str) -> None:
             task.advance()
     if steps > 1:
         last_ones = f"; the last {len(shown)}:" if errors > len(shown) else "."
-        session.say(f"{steps:,} data from {teacher.name}, {counted(errors, 'error')}{last_ones}", "muted")
+        heard = f"Examples {seen + 1:,} to {seen + steps:,}" if seen else counted(steps, "example")
+        session.say(f"{heard} from {teacher.name}, {counted(errors, 'error')}{last_ones}", "muted")
     for one in shown:
         session.show(step_view(model.constraints, one, session.notation))
     if errors:
