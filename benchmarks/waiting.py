@@ -67,6 +67,7 @@ class Job(NamedTuple):
     typed: str = ""
     larger: tuple[float, str, str] | None = None  # by what factor, with which options, and what is typed
     is_refused: bool = False
+    is_first: bool = False  # no compiled code is at hand
 
 
 JOBS = [
@@ -80,6 +81,7 @@ JOBS = [
     Job("identify, 1,020 words", "identify words.stress", "", (8, "--set syllables=2..12", "")),
     Job("OT typology of 28 n-grams", "typology ngrams.stress"),
     Job("refusing Gordon's HG typology", "typology gordon.stress --framework hg", is_refused=True),
+    Job("the very first simulate", "simulate counting --seed 1", is_first=True),
 ]
 
 
@@ -96,13 +98,14 @@ def main() -> None:
             Path(f"{name}.stress").write_text(text)
         for checkout in {None, options.against}:  # compiles the kernels, and reads the lexicon once
             cpu_seconds(["simulate", "lexicon.stress", "--trials", "1", "--data", "1"], "", checkout)
-        for name, command, typed, larger, is_refused in JOBS:
+        for name, command, typed, larger, is_refused, is_first in JOBS:
             if options.only not in name:
                 continue
-            own = cpu_seconds(command.split(), typed, status=is_refused)
+            settings = {"NUMBA_CACHE_DIR": str(Path(folder, "compiled"))} if is_first else {}
+            own = cpu_seconds(command.split(), typed, None, is_refused, **settings)
             theirs = math.nan
             if options.against:
-                theirs = cpu_seconds(command.split(), typed, options.against, is_refused)
+                theirs = cpu_seconds(command.split(), typed, options.against, is_refused, **settings)
             grown = ""
             if larger:
                 grown = f"{larger[0]}×: {cpu_seconds(f'{command} {larger[1]}'.split(), larger[2]):.1f}"

@@ -97,9 +97,9 @@ def learn_in_praat(model: Model, learners: int) -> tuple[float, np.ndarray]:
 
 
 def cpu_seconds(
-    arguments: Sequence[str], typed: str = "", checkout: str | None = None, status: int = 0
+    arguments: Sequence[str], typed: str = "", checkout: str | None = None, status: int = 0, **settings: str
 ) -> float:
-    """Of one whole `stressdsl` process, from this checkout or another."""
+    """Of one whole `stressdsl` process, from this checkout or another, with these environment variables."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     before = seconds_of_children()
     run = subprocess.run(
@@ -107,7 +107,7 @@ def cpu_seconds(
         input=typed,
         capture_output=True,
         text=True,
-        env=environment | ({"PYTHONPATH": checkout} if checkout else {}),
+        env=environment | settings | ({"PYTHONPATH": checkout} if checkout else {}),
     )
     assert run.returncode == status, run.stderr
     return seconds_of_children() - before
