@@ -39,6 +39,7 @@ from stressdsl.api.loading import load as load
 from stressdsl.api.loading import loads as loads
 from stressdsl.api.loading import review as review
 from stressdsl.api.reproducing import reproduce as reproduce
+from stressdsl.api.scoring import score as score
 from stressdsl.api.searching import search as search
 from stressdsl.api.simulating import open_results as open_results
 from stressdsl.api.simulating import simulate as simulate
@@ -59,4 +60,5 @@ from stressdsl.prosody.tableaux import Tableaux as Tableaux
 from stressdsl.simulation.difficulty import Difficulty as Difficulty
 from stressdsl.simulation.results import Results as Results
 from stressdsl.simulation.results import Run as Run
+from stressdsl.simulation.scoring.results import HeldOutScores as HeldOutScores
 from stressdsl.version import __version__ as __version__

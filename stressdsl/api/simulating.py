@@ -35,6 +35,11 @@ def resized(trials: int | None, data: int | None) -> Overrides:
     return {name: size for name, size in sizes.items() if size is not None}
 
 
+def check_jobs(jobs: int | None) -> None:
+    if jobs is not None and jobs < 1:
+        raise StressError("`jobs` must be at least 1")
+
+
 def cluster_at(address: str, say: Callable[[str], None]) -> AbstractContextManager[tuple[Executor, int]]:
     """An executor on that Dask scheduler, with how many threads its workers have."""
     from stressdsl.engine.cluster import dask_executor
@@ -118,8 +123,7 @@ def simulate(
     `executor`, for which `jobs` says how many workers to keep busy. With `out`, tables are saved there
     and a broken run resumes. `sensitivity` repeats the study with each assumption changed in turn.
     """
-    if jobs is not None and jobs < 1:
-        raise StressError("`jobs` must be at least 1")
+    check_jobs(jobs)
     simulation = Simulation(study, seed, out, trials=trials, data=data, sensitivity=sensitivity)
     return simulation.run(jobs, executor, progress)
 

@@ -54,6 +54,15 @@ time_limit_option = click.option(
     metavar="SECONDS",
     help="How long to search for each pattern, before calling it undecided.",
 )
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, limits.SEED), help="Fix the random draws, so that a run can be repeated."
+)
+trials_option = click.option(
+    "--trials", type=click.IntRange(1, limits.LEARNERS), help="How many learners each teacher has."
+)
+data_option = click.option(
+    "--data", type=click.IntRange(0, limits.DATA), help="How many examples each learner hears."
+)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 4096), help="How many threads to use. The default is one for each core."
 )

@@ -8,10 +8,18 @@ from pathlib import Path
 
 import click
 
-from stressdsl import limits
 from stressdsl.api.simulating import Simulation, cluster_at, resized
 from stressdsl.commands.definition import Given, define
-from stressdsl.commands.options import file_argument, jobs_option, json_option, out_option, set_option
+from stressdsl.commands.options import (
+    data_option,
+    file_argument,
+    jobs_option,
+    json_option,
+    out_option,
+    seed_option,
+    set_option,
+    trials_option,
+)
 from stressdsl.commands.output import Output
 from stressdsl.commands.report import full_option, power_option, present_results, show_question
 from stressdsl.errors import StressError
@@ -21,11 +29,9 @@ from stressdsl.report.views.simulation.outline import outline_of_study
 
 @define("simulate")
 @file_argument
-@click.option(
-    "--seed", type=click.IntRange(0, limits.SEED), help="Fix the random draws, so that a run can be repeated."
-)
-@click.option("--trials", type=click.IntRange(1, limits.LEARNERS), help="How many learners each teacher has.")
-@click.option("--data", type=click.IntRange(0, limits.DATA), help="How many examples each learner hears.")
+@seed_option
+@trials_option
+@data_option
 @jobs_option
 @set_option
 @out_option("Save tables, plots and a report here. A run that was interrupted is resumed.", "FOLDER")

@@ -30,6 +30,7 @@ from stressdsl.report.html import Html, fragment, image, render
 from stressdsl.report.terminal import show
 from stressdsl.report.views import explanations, statistics
 from stressdsl.report.views.fitting import fits_view
+from stressdsl.report.views.held_out import held_out_view
 from stressdsl.report.views.identification import identification_view
 from stressdsl.report.views.languages import languages_view
 from stressdsl.report.views.ranking import rankings_view
@@ -45,6 +46,7 @@ from stressdsl.report.views.typology import typology_view
 from stressdsl.result import Result
 from stressdsl.simulation.difficulty import Difficulty
 from stressdsl.simulation.results import Results, Run
+from stressdsl.simulation.scoring.results import HeldOutScores
 
 if TYPE_CHECKING:
     from stressdsl.report.plots.style import PaperFigure
@@ -81,6 +83,7 @@ _VIEWS: dict[type, Callable[[Any], Iterable[Block]]] = {
     Marking: explanations.marks_view,
     Derivation: explanations.derivation_view,
     Difficulty: difficulty_view,
+    HeldOutScores: held_out_view,
     Difference: explanations.difference_view,
     ComparativeTableau: explanations.comparison_view,
     Replication: replication_view,
