@@ -16,10 +16,10 @@ from stressdsl.result import Result
 ROOT = Path(__file__).parents[1]
 FUNCTIONS = """find_languages identify rank typeset write_fits
     derive diff fit list_tableaux load loads marks open_results rankings_for representability
-    reproduce review simulate tableau typology why why_hard winners write_report"""
+    reproduce review score simulate tableau typology why why_hard winners write_report"""
 RESULTS = """FoundLanguages Identification PatternRanking Rankings
     ChiSquared ComparativeTableau Correlates Derivation Difference Difficulty EdgeStatistics Fit Fits
-    LengthFit Marking RankingCounts Replication Representabilities Representability Resampling Results Run
+    HeldOutScores LengthFit Marking RankingCounts Replication Representabilities Representability Resampling Results Run
     SerialComparison SerialTableau Tableaux Typology Warnings Winners WordTableau"""
 OTHERS = "AttestedLanguage Citation Estimate Model StressError Study __version__"
 

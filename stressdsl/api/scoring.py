@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from stressdsl import limits
 from stressdsl.analysis.representability import check_time_limit
 from stressdsl.api.arguments import takes_study
 from stressdsl.api.simulating import Simulation, check_jobs
 from stressdsl.model import Study
 from stressdsl.progress import Progress
 from stressdsl.simulation.scoring.results import HeldOutScores
+
+SECONDS = 60.0  # by default, for counting one theory's rankings
 
 
 @takes_study
@@ -22,7 +23,7 @@ def score(
     trials: int | None = None,
     data: int | None = None,
     jobs: int | None = None,
-    time_limit: float = limits.SEARCH_SECONDS,
+    time_limit: float = SECONDS,
     progress: Progress | None = None,
 ) -> HeldOutScores:
     """How well each theory's learners, and its rankings, predict the patterns of a family that is held out.

@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from stressdsl import limits
-from stressdsl.api.scoring import score
+from stressdsl.api.scoring import SECONDS, score
 from stressdsl.api.simulating import resized
 from stressdsl.commands.definition import Given, define
 from stressdsl.commands.options import (
@@ -43,7 +42,7 @@ from stressdsl.report.views.held_out import held_out_view
 @click.option(
     "--time-limit",
     type=click.FloatRange(0),
-    default=limits.SEARCH_SECONDS,
+    default=SECONDS,
     show_default=True,
     metavar="SECONDS",
     help="How long to count each theory's rankings, before leaving that score out.",

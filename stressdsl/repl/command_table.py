@@ -154,6 +154,20 @@ COMMANDS = {
         "These learners begin at `start`, not at the current weights. The next `simulate` has the same "
         "seed, and shows what changed.",
     ),
+    "score": ReplCommand(
+        "shell",
+        "[OPTIONS]",
+        "How well learners predict a family that they have not seen.",
+        (
+            'language Pintupi { pattern = Pintupi; family = "Pama-Nyungan" }',
+            "language Warao { pattern = Warao }",
+            "study { observed = languages(Pintupi, Warao) }",
+            "score --trials 20 --data 50 --seed 1",
+        ),
+        "It needs `observed` counts that come from `language` records. It takes the options of "
+        "`stressdsl score`: see `score --help`.",
+        options=("--by", "--trials", "--data", "--seed", "--full", "--plot"),
+    ),
     "check": _as_in_shell("Which patterns some weights can represent.", ("check",), "--time-limit"),
     "typology": _as_in_shell(
         "Every language that some ranking, or some weights, give.",

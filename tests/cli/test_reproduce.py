@@ -95,11 +95,15 @@ def test_a_folder_in_use_is_left_alone(tmp_path):
     assert (tmp_path / "claims.md").read_text() == "mine"
 
 
+# These have hundreds of runs, which take many seconds to read.
+FEWER_RUNS = {"world": {"misheard": "Secondary", "data": 100}, "world-subsets": {"con": "{Clash}"}}
+
+
 @pytest.mark.parametrize("name", bundled("examples"))
 def test_each_example_loads_has_a_first_line_and_cites_its_source(name):
     description = description_of(read_source(bundled("examples")[name]))
     try:
-        stressdsl.load(name)
+        stressdsl.load(name, FEWER_RUNS.get(name))
     except stressdsl.StressError as error:
         assert error.lacks_only_data
     assert description.partition("\n")[0].endswith(("?", ".")) and name not in bundled("grammars")

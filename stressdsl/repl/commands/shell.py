@@ -77,6 +77,7 @@ def _may_keep_seed(session: Session, options: Mapping[str, Any]) -> bool:
 
 
 simulate = partial(run_command, "simulate", SIMULATING)
+score = partial(run_command, "score", SIMULATING)
 check = partial(run_command, "check", ["scipy.optimize"])
 typology = partial(run_command, "typology", [])
 fit = partial(run_command, "fit", ["scipy.optimize"])

@@ -12,7 +12,7 @@ from stressdsl.report.wording import counted, interval, params_text, percent, wi
 from stressdsl.simulation.scoring.results import Choice, HeldOutScores, ScoredSample, ScoredTheory
 
 _ROWS_TRIED = (30, 12, 8, 5, 3, 1)  # theories in a table, until the view fits on a screen
-_NAME_WIDTH = 32
+_NAME_WIDTH, _CHOICE_WIDTH = 24, 48
 _NOT_COUNTED = "–"
 
 
@@ -48,9 +48,10 @@ def _view(scores: HeldOutScores, most: int | None) -> Iterator[Block]:
         yield Paragraph("")
     theories = [theory for sample in scores.samples for theory in sample.theories]
     yield from legend(
-        "A score is the log-likelihood per language of a family that was held out from all fitting. "
-        "Higher is better. Intervals are 95%, over families. `rankings` scores the share of OT rankings "
-        "that give each pattern."
+        "A score is the log-likelihood per language of a family that was held out from all fitting, and "
+        "higher is better. For the scores above a table, even the theory is chosen without that family. The "
+        "ceiling is the score of the observed shares. `rankings` predicts from the share of OT rankings that "
+        "give each pattern. Intervals are 95%, over families."
     )
     if not all(theory.rankings for theory in theories):
         yield from notes(f"{_NOT_COUNTED} means that the rankings took too long to count. See --time-limit.")
@@ -59,19 +60,18 @@ def _view(scores: HeldOutScores, most: int | None) -> Iterator[Block]:
 
 
 def _answer(sample: ScoredSample) -> Iterator[Block]:
-    score, explained = sample.any_theory.score, sample.explained(sample.any_theory.score.value)
+    score, explained = sample.learners.score, sample.explained(sample.learners.score.value)
     if score.low > sample.equal_shares + 1e-9:
         verdict = "better than"
     else:
         verdict = "worse than" if score.high < sample.equal_shares - 1e-9 else "not clearly better than"
     gain = f", {percent(explained, 0)} of the way to the ceiling" if explained and explained > 0.005 else ""
-    answer = f"Learners score {with_interval(score, 2)}: {verdict} equal shares{gain}."
-    yield Paragraph(answer, "strong")
+    yield Paragraph(f"Learners score {with_interval(score, 2)}: {verdict} equal shares{gain}.", "strong")
+    yield Paragraph(clipped(f"These are {sample_title(sample)}."))
+    rankings = f"the share of rankings {sample.rankings.score.value:.2f}, " if sample.rankings else ""
     yield Paragraph(
-        clipped(f"{sample_title(sample)}.")
-        + f" Equal shares score {sample.equal_shares:.2f}, the other families' shares "
-        f"{sample.other_families.value:.2f}, and the observed shares, which are the ceiling, "
-        f"{sample.observed_shares:.2f}."
+        f"Equal shares score {sample.equal_shares:.2f}, {rankings}the other families' shares "
+        f"{sample.other_families.value:.2f}, and the ceiling is {sample.observed_shares:.2f}."
     )
 
 
@@ -84,11 +84,11 @@ def _theories_table(sample: ScoredSample, most: int | None) -> Columns:
         name, fitted = theory_name(theory), _choice_text(theory.learners.choice, sample, theory.params)
         score = theory.learners.score
         if most is not None:
-            name, fitted = clipped(name, _NAME_WIDTH), clipped(fitted, _NAME_WIDTH)
+            name, fitted = clipped(name, _NAME_WIDTH), clipped(fitted, _CHOICE_WIDTH)
         rows.append([name, fitted, Styled(f"{score.value:.2f}", "strong"), behind, rankings])
     left_out = len(sample.theories) - len(shown)
     return Columns(
-        ["theory", "fitted to all", "learners", "behind the best", "rankings"],
+        ["theory", "what fits all families best", "learners", "behind the best", "rankings"],
         rows,
         left=2,
         note=f"{counted(left_out, 'more theory', 'more theories')} with --full." if left_out else "",
@@ -130,7 +130,7 @@ def _runs_table(sample: ScoredSample) -> Columns:
 
 
 def _patterns_table(sample: ScoredSample) -> Columns:
-    predicted = sample.any_theory.predicted
+    predicted = sample.learners.predicted
     commonest = sorted(sample.observed.items(), key=lambda entry: -entry[1])
     return Columns(
         ["pattern", "observed", "predicted"],
@@ -141,7 +141,7 @@ def _patterns_table(sample: ScoredSample) -> Columns:
 
 
 def _families_table(sample: ScoredSample) -> Columns:
-    largest = sorted(sample.any_theory.families, key=lambda family: -family.languages)
+    largest = sorted(sample.learners.families, key=lambda family: -family.languages)
     return Columns(
         ["family", "chosen without it", "languages", "score"],
         [

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
 import numpy as np
 
 from stressdsl.analysis.statistics import held_out
-from stressdsl.array_types import Floats
+from stressdsl.estimates import Estimate
 from stressdsl.model import Params, Study
 from stressdsl.progress import Progress, Task
 from stressdsl.simulation.results import Run
@@ -72,21 +72,27 @@ def _scored_sample(
     sample: Sample, by: Sequence[str], runs: Sequence[Run], rankings: Sequence[Forecast | None]
 ) -> ScoredSample:
     counts, theories = sample.counts, sample.theories(by)
-    fitted = {
-        number: _FittedRun.of(sample, number, from_learners(model, runs[number]))
-        for number, model in sample.runs.items()
-    }
-    learners = [_chosen_among(sample, [fitted[number] for number in own]) for _, own in theories]
-    best = max(learners, key=lambda one: one.score.value)
+    learned = {n: _FittedRun.of(sample, n, from_learners(model, runs[n])) for n, model in sample.runs.items()}
+    ranked = {n: _FittedRun.of(sample, n, forecast) for n in sample.runs if (forecast := rankings[n])}
+
+    def scores(numbers: Collection[int]) -> tuple[HeldOutScore, HeldOutScore | None, Estimate | None]:
+        """Of the learners and of the rankings, with the difference between them."""
+        of_learners = _chosen_among(sample, [learned[number] for number in numbers])
+        if any(number not in ranked for number in numbers):
+            return of_learners, None, None
+        of_rankings = _chosen_among(sample, [ranked[number] for number in numbers])
+        return of_learners, of_rankings, _difference(sample, of_learners, of_rankings)
+
+    found = [scores(numbers) for _, numbers in theories]
+    best = max((learners for learners, _, _ in found), key=lambda one: one.score.value)
     scored = [
         ScoredTheory(
             params,
-            found,
-            held_out.per_language(_family_totals(best) - _family_totals(found), counts),
-            _scored_rankings(sample, {number: rankings[number] for number in own}),
-            [_scored_run(sample, fitted[number], runs[number]) for number in own],
+            *own,
+            _difference(sample, best, own[0]),
+            [_scored_run(sample, learned[number], runs[number]) for number in numbers],
         )
-        for (params, own), found in zip(theories, learners, strict=True)
+        for (params, numbers), own in zip(theories, found, strict=True)
     ]
     others = held_out.family_scores(held_out.shares_of_other_families(counts), counts)
     return ScoredSample(
@@ -96,8 +102,8 @@ def _scored_sample(
         float(counts.sum(axis=0) @ np.log(sample.equal_shares) / counts.sum()),
         held_out.per_language(others, counts),
         held_out.highest_score(counts),
+        *scores(sample.runs),
         sorted(scored, key=lambda one: -one.learners.score.value),
-        _chosen_among(sample, list(fitted.values())),
     )
 
 
@@ -119,13 +125,10 @@ def _chosen_among(sample: Sample, rivals: Sequence[_FittedRun]) -> HeldOutScore:
     )
 
 
-def _family_totals(found: HeldOutScore) -> Floats:
-    return np.array([family.score * family.languages for family in found.families])
-
-
-def _scored_rankings(sample: Sample, forecasts: Mapping[int, Forecast | None]) -> HeldOutScore | None:
-    counted = [_FittedRun.of(sample, number, one) for number, one in forecasts.items() if one]
-    return _chosen_among(sample, counted) if len(counted) == len(forecasts) else None
+def _difference(sample: Sample, first: HeldOutScore, second: HeldOutScore) -> Estimate:
+    pairs = zip(first.families, second.families, strict=True)
+    totals = np.array([(one.score - other.score) * one.languages for one, other in pairs])
+    return held_out.per_language(totals, sample.counts)
 
 
 def _scored_run(sample: Sample, fitted: _FittedRun, run: Run) -> ScoredRun:

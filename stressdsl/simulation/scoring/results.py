@@ -57,8 +57,9 @@ class ScoredTheory:
 
     params: Params
     learners: HeldOutScore
-    behind_best: Estimate  # the best theory's score less this one's, compared family by family
     rankings: HeldOutScore | None  # None if they took too long to count
+    over_rankings: Estimate | None  # the learners' score less the rankings', compared family by family
+    behind_best: Estimate  # likewise, the best theory's learners' score less this one's
     runs: list[ScoredRun]
 
 
@@ -72,8 +73,10 @@ class ScoredSample:
     equal_shares: float
     other_families: Estimate  # the shares that are observed outside the held-out family
     observed_shares: float  # with nothing held out, which no one set of shares can beat
+    learners: HeldOutScore  # here each fold chooses the theory too
+    rankings: HeldOutScore | None
+    over_rankings: Estimate | None
     theories: list[ScoredTheory]  # the best first
-    any_theory: HeldOutScore  # each fold chooses the theory too
 
     @property
     def languages(self) -> int:
@@ -113,6 +116,7 @@ class HeldOutScores(Result):
                 | estimate_columns("learners", theory.learners.score)
                 | estimate_columns("behind_best", theory.behind_best)
                 | estimate_columns("rankings", theory.rankings.score if theory.rankings else None)
+                | estimate_columns("over_rankings", theory.over_rankings)
                 | {"equal_shares": sample.equal_shares, "other_families": sample.other_families.value}
                 | {"observed_shares": sample.observed_shares}
             )
