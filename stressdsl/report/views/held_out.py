@@ -33,7 +33,7 @@ def theory_name(theory: ScoredTheory) -> str:
 def sample_title(sample: ScoredSample) -> str:
     sizes = (
         f"{counted(sample.languages, 'language')} in {counted(sample.families, 'family', 'families')}, "
-        f"{counted(len(sample.observed), 'pattern')}"
+        f"with {counted(len(sample.observed), 'pattern')}"
     )
     return f"{sizes} ({params_text(sample.params)})" if sample.params else sizes
 
