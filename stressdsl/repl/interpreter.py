@@ -110,6 +110,9 @@ class Interpreter:
         }
         if ">>" in tokenize(code) or code.startswith("{"):
             return "weights", code
+        if "constraint" in kinds and re.search(" [>≫] ", code):
+            ranking = re.sub(" [>≫] ", " >> ", code)
+            raise StressError("a ranking is written with `>>`", hint=f"Write `{ranking}`.")
         if "=" not in code:
             if "pattern" in kinds or name in CHANGES:
                 return "forms" if alone else "derive", code

@@ -112,7 +112,7 @@ def test_each_row_knows_its_line(tmp_path):
         ("word,count\nLL,3\n#NAME?,4\n", {}, 3, "not a word"),
         ("word,accent\nLL,10\n", {}, 1, "looks like stress"),
         ("ipa\npa.'ta\npa.ta\n", {}, 3, "no stress mark"),
-        ("word,stress\n,10\n", {}, 2, "has no word"),
+        ("word,stress\n,10\n", {}, 2, "has nothing in the column `word`"),
         ("ipa\nˈpa.taka\n", {}, 2, "no syllable boundary"),
         ("ipa,count\n'pa.ta.,ka,3\n", {}, 2, "has 3 cells"),
         ("LL,10,3,4\n", {}, 1, "each be the counts"),

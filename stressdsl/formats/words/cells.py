@@ -153,7 +153,10 @@ class CellReader:
         columns = self._columns
         if columns.weights is not None:
             if not (word := self._stated_word(row)):
-                raise BadRow("this row has no word", "Write one letter for each syllable.")
+                raise BadRow(
+                    f"this row has nothing in the column `{columns.headings.label(columns.weights)}`",
+                    "Write one letter for each syllable, such as LLH, or set weights = none.",
+                )
             return _within_limit(word), ()
         if "L" not in self._options.letters:
             raise BadRow("this row gives no syllable types, and there is no type L", "Add a `word` column.")
