@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 
 from stressdsl import limits
 from stressdsl.errors import Span, StressError, blaming
+from stressdsl.phrases import in_words
 from stressdsl.prosody.syllables import Morpheme, SyllableTypes, WordSyllable
 
 ITEM = "item"  # the tag that every spelled word has
@@ -156,9 +157,9 @@ def read_word(text: str, types: SyllableTypes, span: Span | None = None) -> Word
     letters = "".join(parts)
     if not letters or set(letters) - set(types):
         raise StressError(
-            f"`{text}` is not a word: a word has one letter per syllable, out of {', '.join(types)}",
+            f"`{text}` is not a word: each syllable must be written as {in_words(list(types), 'or')}",
             span,
-            "For example, LLH. Declare other letters with `syllable`.",
+            "For example, LLH is two light syllables and a heavy one. Declare other letters with `syllable`.",
         )
     if len(letters) > limits.SYLLABLES:
         raise StressError(f"a word may have at most {limits.SYLLABLES} syllables, not {len(letters):,}", span)
@@ -200,11 +201,12 @@ def tagged_morphemes(
         return morphemes_of([values[MORPHEMES]], lengths, 0) if MORPHEMES in values else ()
     names = values[MORPHEMES].split("-") if MORPHEMES in values else written
     if len(names) != len(written):
-        raise StressError(f"this word has {len(written)} morphemes, and `{MORPHEMES}` names {len(names)}")
+        raise StressError(f"this word has {len(written)} morphemes, but `{MORPHEMES}` names {len(names)}")
     root = place_of_root(values.get(ROOT, "1"), names, written) if ROOT in values else 0
     if root is None:
         raise StressError(
-            f"this word has no morpheme `{values[ROOT]}` to be its root", hint="Give its number, from 1."
+            f"this word has no morpheme `{values[ROOT]}` to be its root",
+            hint="Give the root's position, where 1 is the first morpheme.",
         )
     return morphemes_of(names, lengths, root)
 

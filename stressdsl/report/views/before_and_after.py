@@ -9,6 +9,7 @@ from stressdsl.analysis.typology.languages import Typology
 from stressdsl.estimates import Estimate
 from stressdsl.phrases import some
 from stressdsl.report.document import Block, Columns, Paragraph, legend
+from stressdsl.report.views.fit_answer import share_right
 from stressdsl.report.views.fitting import labelled_fits, weight_text
 from stressdsl.report.wording import counted, percent
 from stressdsl.result import Result
@@ -64,6 +65,12 @@ def _simulations(before: Results, after: Results) -> Iterator[Block]:
     seeds = "on the same seed" if before.seed == after.seed else f"on seeds {before.seed} and {after.seed}"
     headers = ["teacher", "accuracy before", "after", "error before", "after", "it is now"]
     yield _table(headers, rows, f"{TITLE}, {seeds}")
+    if settings := [
+        f"{name} was {value} and is now {new.settings[name]}"
+        for name, value in old.settings.items()
+        if new.settings.get(name, value) != value
+    ]:
+        yield Paragraph(f"Since the last simulation, these settings have changed: {'; '.join(settings)}.")
     yield from legend("A pattern is called easier or harder if its error has moved by more than chance.")
     if old.prediction and new.prediction:
         counts = (
@@ -91,7 +98,7 @@ def _fit_figures(found: Fits) -> dict[str, str]:
     for name, fit in fits.items():
         if fit.learned is not None:
             figures[f"{name}: learned"] = "yes" if fit.learned else "no"
-        figures[f"{name}: items right"] = percent(fit.accuracy)
+        figures[f"{name}: share right"] = share_right(fit)
         figures[f"{name}: log-likelihood"] = f"{fit.log_likelihood:z,.3f}"
         if fit.aic is not None:
             figures[f"{name}: AIC"] = f"{fit.aic:,.2f}"
