@@ -17,9 +17,9 @@ ROOT = Path(__file__).parents[1]
 FUNCTIONS = """find_languages identify rank typeset write_fits
     derive diff fit list_tableaux load loads marks open_results rankings_for representability
     reproduce review score simulate tableau typology why why_hard winners write_report"""
-RESULTS = """FoundLanguages Identification PatternRanking Rankings
+RESULTS = """FoundLanguages HeldOutScores Identification PatternRanking Rankings
     ChiSquared ComparativeTableau Correlates Derivation Difference Difficulty EdgeStatistics Fit Fits
-    HeldOutScores LengthFit Marking RankingCounts Replication Representabilities Representability Resampling Results Run
+    LengthFit Marking RankingCounts Replication Representabilities Representability Resampling Results Run
     SerialComparison SerialTableau Tableaux Typology Warnings Winners WordTableau"""
 OTHERS = "AttestedLanguage Citation Estimate Model StressError Study __version__"
 
@@ -163,8 +163,10 @@ def every_result():
     ]
     patterns, counts = {one.name: one.forms for one in study.model.patterns}, {"First": 9, "Second": 4}
     sample = statistics.LanguageSample.of(statistics.Language(name, name, ("family",)) for name in "ab")
+    records = "language A { pattern = First }; language B { pattern = Second }"
     return [
         *found,
+        stressdsl.score(stressdsl.loads(STUDY + records, {"observed": "languages(First, Second)"})),
         stressdsl.find_languages("Finnish"),
         statistics.edge_statistics(patterns, counts, seed=1),
         statistics.goodness_of_fit(counts, seed=1),
