@@ -47,4 +47,4 @@ def command(output: Output, given: Given, time_limit: float, everything: bool) -
         else:
             found = weighed = representability(study, time_limit, progress=progress)
             view, extra = representability_view(weighed, everything), {}
-    output.present(found, [*view, Paragraph(valid)], warnings=warnings.to_json(), **extra)
+    output.present(found, [*view, Paragraph(valid)], full=everything, warnings=warnings.to_json(), **extra)

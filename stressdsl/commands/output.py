@@ -13,12 +13,19 @@ from stressdsl.commands.options import check_out
 from stressdsl.files import write_together
 from stressdsl.model import Params, Study
 from stressdsl.read_summary import ReadSummary
-from stressdsl.report.document import Block, Paragraph, told_once
+from stressdsl.report.document import WIDEST_LINE, Block, Paragraph, told_once
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.terminal import new_console, say, show, show_diagnostics
 from stressdsl.report.views.reading import reading_view
-from stressdsl.report.wording import params_text
+from stressdsl.report.wording import clipped, params_text
 from stressdsl.result import Result, plain
+
+WARNINGS_SHOWN = 2
+
+
+def _reviewed(study: Study) -> Warnings:
+    with progress_bar() as progress:
+        return review(study, progress=progress)
 
 
 class Output:
@@ -49,22 +56,37 @@ class Output:
                 show(new_console(stderr=True), reading_view(summary) if shown else ())
 
     def compile_and_warn(self, study: Study) -> Warnings:
-        with progress_bar() as progress:
-            warnings = review(study, progress=progress)
+        warnings = _reviewed(study)
         show_diagnostics(new_console(stderr=True), warnings)
         return warnings
+
+    def warn_before_scoring(self, study: Study, everything: bool) -> None:
+        """A survey's many patterns draw many warnings, so each takes one line unless `everything` is shown.
+
+        That GEN lacks an observed pattern is no warning here, since the score says so.
+        """
+        patterns = (pattern for run in study.runs if run.plan.observed for pattern in run.patterns)
+        answered = {one.outside_gen.errors[0].message for one in patterns if one.outside_gen}
+        kept = [one for one in _reviewed(study) if one.message not in answered]
+        if everything:
+            show_diagnostics(new_console(stderr=True), kept)
+            return
+        for warning in kept[:WARNINGS_SHOWN]:
+            self.note(clipped(f"warning: {warning.message}", WIDEST_LINE))
+        if len(kept) > WARNINGS_SHOWN:
+            self.note(f"--full shows all {len(kept):,} warnings, with their places.")
 
     def show_view(self, view: Iterable[Block], *, full: bool = False) -> None:
         label = [Paragraph(self.run_label, "warning")] if self.run_label else []
         show(new_console(), told_once([*label, *view], self._told), full=full)
 
-    def present(self, result: Result, view: Iterable[Block], **extra: object) -> None:
+    def present(self, result: Result, view: Iterable[Block], *, full: bool = False, **extra: object) -> None:
         """Prints the view, or else the result's JSON with any extra keys."""
         self.result = result
         if self.as_json:
             self.print_json(result.to_json() | extra)
         else:
-            self.show_view(view)
+            self.show_view(view, full=full)
 
     def print_json(self, content: object, *, keys_are_names: bool = False) -> None:
         """Adds how any tables were read. Where the keys are a user's names, that goes to standard error."""

@@ -9,7 +9,7 @@ import click
 
 from stressdsl.api.simulating import Results, open_results, repair_folder, write_report
 from stressdsl.commands.definition import define
-from stressdsl.commands.options import captions_option, json_option
+from stressdsl.commands.options import captions_option, full_option, json_option
 from stressdsl.commands.output import Output
 from stressdsl.report.document import Block, Code, Paragraph, legend
 from stressdsl.report.progress_bar import progress_bar
@@ -22,9 +22,7 @@ from stressdsl.report.views.simulation.outline import (
 )
 from stressdsl.report.views.simulation.study import headline, results_view, summary_view
 
-full_option = click.option(
-    "--full", is_flag=True, help="Print every table of every run, and not only the answer."
-)
+every_table_option = full_option("Print every table of every run, and not only the answer.")
 power_option = click.option(
     "--power",
     type=click.IntRange(0, 10**9),
@@ -98,15 +96,15 @@ def present_results(
     metavar="N",
     help="Draw this run of a sweep in detail, in place of the best and the first. May be repeated.",
 )
-@full_option
+@every_table_option
 @power_option
 @captions_option
 @json_option
 def command(
-    output: Output, folder: Path, runs: tuple[int, ...], full: bool, power: int | None, captions: bool
+    output: Output, folder: Path, runs: tuple[int, ...], everything: bool, power: int | None, captions: bool
 ) -> None:
     """Print the results in FOLDER and redraw its plots and page, without simulating."""
     results = open_results(folder)
     if not output.as_json:
-        show_question(output, results.title, outline_of_results(results), full)
-    present_results(output, results, folder, full, power, runs, captions)
+        show_question(output, results.title, outline_of_results(results), everything)
+    present_results(output, results, folder, everything, power, runs, captions)

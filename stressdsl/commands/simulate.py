@@ -13,7 +13,7 @@ from stressdsl.api.simulating import Simulation, cluster_at, resized
 from stressdsl.commands.definition import Given, define
 from stressdsl.commands.options import file_argument, jobs_option, json_option, out_option, set_option
 from stressdsl.commands.output import Output
-from stressdsl.commands.report import full_option, power_option, present_results, show_question
+from stressdsl.commands.report import every_table_option, power_option, present_results, show_question
 from stressdsl.errors import StressError
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.views.simulation.outline import outline_of_study
@@ -31,7 +31,7 @@ from stressdsl.report.views.simulation.outline import outline_of_study
 @out_option("Save tables, plots and a report here. A run that was interrupted is resumed.", "FOLDER")
 @click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
 @click.option("--sensitivity", is_flag=True, help="Repeat the study with each assumption changed in turn.")
-@full_option
+@every_table_option
 @power_option
 @json_option
 def command(
@@ -44,7 +44,7 @@ def command(
     out: Path | None,
     cluster: str | None,
     sensitivity: bool,
-    full: bool,
+    everything: bool,
     power: int | None,
 ) -> None:
     """Teach each pattern of FILE to many learners, and predict how frequent it should be.
@@ -64,10 +64,10 @@ def command(
             jobs = jobs or threads or 16
         simulation = Simulation(study, seed, out, sensitivity=sensitivity)
         title = study.description.partition("\n")[0] or study.name
-        show_question(output, title, outline_of_study(simulation.study, simulation.seed), full)
+        show_question(output, title, outline_of_study(simulation.study, simulation.seed), everything)
         if simulation.folder and simulation.folder.is_complete:
             output.note(
                 f"{out} already holds this study's results. They are only redrawn, not simulated again."
             )
         results = simulation.run(jobs, executor, stack.enter_context(progress_bar()))
-    present_results(output, results, out, full, power)
+    present_results(output, results, out, everything, power)

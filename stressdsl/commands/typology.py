@@ -7,43 +7,72 @@ from typing import Any
 
 import click
 
-from stressdsl.api.analyses import typology
+from stressdsl.api.analyses import FRAMEWORKS, typology
 from stressdsl.commands.definition import Given, define
 from stressdsl.commands.options import (
     accents_option,
+    captions_option,
     check_out,
     check_picture,
     force_option,
+    full_option,
     out_option,
     study_options,
     time_limit_option,
 )
 from stressdsl.commands.output import Output
-from stressdsl.commands.theories import compile_and_warn, framework_option, full_option, plot_option
 from stressdsl.errors import StressError
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.views.tableaux import notation_for
 from stressdsl.report.views.typology import typology_view
 
+framework_option = click.option(
+    "--framework",
+    type=click.Choice(FRAMEWORKS, case_sensitive=False),
+    default="ot",
+    show_default=True,
+    help="Rank the constraints, as in Optimality Theory (ot), or weight them, as in Harmonic Grammar (hg).",
+)
+
 
 @define("typology")
 @framework_option
-@click.option("--no-ties", is_flag=True, help="Leave out the languages in which overt forms tie.")
-@click.option("--obeying", metavar="CONSTRAINTS", help="Keep the languages that never violate one of these.")
-@click.option("--violating", metavar="CONSTRAINTS", help="Keep the languages that violate each of these.")
+@click.option(
+    "--no-ties", is_flag=True, help="Leave out the languages in which some word has forms that tie."
+)
+@click.option(
+    "--obeying",
+    metavar="CONSTRAINTS",
+    help="Keep only the languages in which at least one of these constraints is never violated.",
+)
+@click.option(
+    "--violating",
+    metavar="CONSTRAINTS",
+    help="Keep only the languages that violate each of these constraints in some word.",
+)
 @click.option(
     "--family",
     "families",
     multiple=True,
     metavar="PATTERNS",
-    help="Take these patterns as the theory. Repeatable.",
+    help="Take a family or group of patterns as the theory, in place of the constraints. May be repeated.",
 )
-@click.option("--beside", is_flag=True, help="With --family, take the constraints as a theory too.")
-@click.option("--no-list", is_flag=True, help="Only try the patterns, and do not list the languages.")
+@click.option("--beside", is_flag=True, help="With --family, compare the constraints with the family.")
+@click.option(
+    "--no-list",
+    is_flag=True,
+    help="Say which patterns are generated without listing the languages, which is faster if they are many.",
+)
 @time_limit_option
-@full_option
-@out_option("Write the languages as patterns.", "FILE.stress")
-@plot_option
+@full_option("Show every language, with the grammars that give it.")
+@out_option("Write the languages to a file, as patterns that another study can use.", "FILE.stress")
+@click.option(
+    "--plot",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Draw what each theory covers and overgenerates, as .png, .svg or .pdf.",
+)
+@captions_option
 @force_option
 @accents_option
 @study_options
@@ -52,9 +81,10 @@ def command(
     given: Given,
     no_ties: bool,
     no_list: bool,
-    full: bool,
+    everything: bool,
     out: Path | None,
     plot: Path | None,
+    captions: bool,
     force: bool,
     accents: bool,
     **settings: Any,
@@ -72,16 +102,17 @@ def command(
     if plot and not study.model.plan.observed:
         hint = "Add, for example: study { observed = { Initial: 92, Final: 51 } }"
         raise StressError("the plot shows what is covered, and the study has no observed counts", hint=hint)
-    compile_and_warn(output, study, full)
+    output.warn_before_scoring(study, everything)
     listed = True if out else False if no_list else None
     with progress_bar() as progress:
         found = typology(study, ties=not no_ties, listed=listed, progress=progress, **settings)
-    view = () if output.as_json else typology_view(found, notation_for(study.model, accents), full)
-    output.present(found, view)
+    view = typology_view(found, notation_for(study.model, accents), everything)
+    output.present(found, view, full=everything)
     files: dict[Path, str | bytes] = {out: found.as_patterns()} if out else {}
     if plot:
         from stressdsl.report.plots.theories import coverage_plot
 
-        files[plot] = coverage_plot(found).rendered(plot.suffix[1:].lower())
+        figure = coverage_plot(found)
+        files[plot] = (figure if captions else figure.without_captions()).rendered(plot.suffix[1:].lower())
     if files:
         output.save(files, force)

@@ -158,7 +158,14 @@ COMMANDS = {
     "typology": _as_in_shell(
         "Every language that some ranking, or some weights, give.",
         ("typology", "typology --framework hg"),
-        "--framework --no-ties --full --out",
+        "--framework --no-ties --no-list --family --beside --obeying --violating --full --out --plot",
+        "If the study has `observed` counts, it says how many of those languages are covered.",
+    ),
+    "search": _as_in_shell(
+        "The subsets of the constraints that cover most of the observed languages.",
+        ('search --size 2 --set "observed={ Pintupi: 14, Warao: 5 }"',),
+        "--framework --size --time-limit --full",
+        "The study needs `observed` counts.",
     ),
     "fit": _as_in_shell(
         "The MaxEnt weights that make each pattern most likely.",

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from stressdsl.errors import printable
 
 Style = Literal["", "strong", "muted", "good", "bad", "warning"]
+WIDEST_LINE = 120  # of prose, and of a table that is made to fit
 
 
 class Styled(NamedTuple):
@@ -61,6 +62,7 @@ class Columns:
     note: str = ""
     keyed: range = range(0)  # columns whose headers may move to a key, if the table is too wide
     rest: str = ""  # where all rows can be found. With this, a long table is cut short
+    most_rows: int = 20  # that the terminal then shows
     detail: bool = False  # the terminal shows it only on request, and a page folds it
     is_diagram: bool = False  # its cells line up character by character
 

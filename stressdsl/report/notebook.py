@@ -21,6 +21,7 @@ from stressdsl.analysis.ranking import PatternRanking, Rankings
 from stressdsl.analysis.representability import Representabilities
 from stressdsl.analysis.serial.tableau import SerialComparison, SerialTableau
 from stressdsl.analysis.statistics import ChiSquared, Correlates, EdgeStatistics, LengthFit, Resampling
+from stressdsl.analysis.subsets.results import BestSubsets
 from stressdsl.analysis.tableau import WordTableau
 from stressdsl.analysis.typology.languages import Typology
 from stressdsl.claims.replication import Replication
@@ -40,6 +41,7 @@ from stressdsl.report.views.simulation.difficulty import difficulty_view
 from stressdsl.report.views.simulation.outline import outline_of_results, question_view
 from stressdsl.report.views.simulation.run import run_view
 from stressdsl.report.views.simulation.study import summary_view
+from stressdsl.report.views.subsets import subsets_view
 from stressdsl.report.views.tableaux import tableau_view
 from stressdsl.report.views.typology import typology_view
 from stressdsl.result import Result
@@ -71,6 +73,7 @@ _VIEWS: dict[type, Callable[[Any], Iterable[Block]]] = {
     SerialTableau: serial_view,
     SerialComparison: serial_comparison_view,
     Typology: typology_view,
+    BestSubsets: subsets_view,
     Fits: fits_view,
     Fit: lambda fit: fits_view(Fits((({}, {"Fit": fit}),), 0)),
     Representabilities: representability_view,

@@ -13,6 +13,7 @@ from rich.text import Text
 
 from stressdsl.errors import Diagnostic, printable
 from stressdsl.report.document import (
+    WIDEST_LINE,
     Bar,
     Block,
     Cell,
@@ -26,9 +27,8 @@ from stressdsl.report.document import (
     Styled,
     cell_text,
 )
+from stressdsl.report.wording import counted
 
-MOST_ROWS = 20  # of a table that may be cut short
-WIDEST_LINE = 120  # of prose
 _STYLES = {"": "", "strong": "bold", "muted": "dim", "good": "green", "bad": "red", "warning": "yellow"}
 _gathered: ContextVar[list[Block] | None] = ContextVar("gathered", default=None)
 
@@ -121,7 +121,7 @@ def _show_columns(console: Console, table: Columns, full: bool) -> None:
     if table.title:
         console.print()
         console.print(_text(Styled(table.title, "strong")), soft_wrap=True)
-    rows = table.rows[:MOST_ROWS] if table.rest and not full else table.rows
+    rows = table.rows[: table.most_rows] if table.rest and not full else table.rows
     headers = list(table.headers)
     lines = _aligned([headers, *rows] if headers else rows, table.left, console.is_terminal)
     if table.keyed and console.is_terminal and max(line.cell_len for line in lines) > console.width:
@@ -137,7 +137,7 @@ def _show_columns(console: Console, table: Columns, full: bool) -> None:
         else:  # many times quicker, for listings of thousands of rows
             console.file.write(line.plain + "\n")
     if len(rows) < len(table.rows):
-        say(console, f"{len(table.rows) - len(rows):,} more rows with --full.", "muted")
+        say(console, f"{counted(len(table.rows) - len(rows), 'more row')} with --full.", "muted")
     if table.note:
         _show_paragraph(console, table.note, "muted")
 

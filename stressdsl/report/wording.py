@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 
+from rich.cells import cell_len, set_cell_size
+
 from stressdsl.estimates import Estimate
 from stressdsl.model import Model, Params
 from stressdsl.model.spelling import quote_name
@@ -18,6 +20,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def listed(items: Sequence[str], mark: str = ",") -> list[str]:
     """As phrases: each but the last has the mark after it."""
     return [*(item + mark for item in items[:-1]), *items[-1:]]
+
+
+def clipped(text: str, width: int) -> str:
+    """For a table's cell."""
+    return text if cell_len(text) <= width else set_cell_size(text, width - 1).rstrip() + "…"
 
 
 def params_text(params: Params) -> str:

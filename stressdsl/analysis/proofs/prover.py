@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from stressdsl.analysis.frameworks import Framework, Ranked
 from stressdsl.analysis.optimality.bit_sets import bits
 from stressdsl.analysis.proofs.comparisons import RankedComparisons, Satisfied, WeightedComparisons
-from stressdsl.analysis.proofs.winner_search import Failure, WinnerSearch
+from stressdsl.analysis.proofs.winner_search import Refutation, WinnerSearch
 from stressdsl.analysis.proofs.words import ParallelTableaux, SerialTableaux, Wanted
 from stressdsl.analysis.solver.search import OutOfTime, rows_of
 from stressdsl.prosody.spaces import Space
@@ -25,7 +25,7 @@ from stressdsl.prosody.spaces import Space
 FIRST_RESTART = 30  # dead ends
 
 
-class Finding(NamedTuple):
+class Proof(NamedTuple):
     """The answer for every subset that has all of some constraints and none of some others."""
 
     gives: bool
@@ -35,7 +35,7 @@ class Finding(NamedTuple):
     def settles(self, subset: int) -> bool:
         return subset & self.present == self.present and not subset & self.absent
 
-    def added_to(self, others: Sequence[Finding]) -> list[Finding]:
+    def added_to(self, others: Sequence[Proof]) -> list[Proof]:
         """Without those that it implies."""
         return [*(one for one in others if self.present & ~one.present or self.absent & ~one.absent), self]
 
@@ -59,57 +59,57 @@ class Prover:
         self._variants = {word: (1 << len(own)) - 1 for word, own in wanted.items() if len(own) > 1}
         self._troublesome: list[int] = []  # the words that some grammar has got wrong
         self._dead_ends = Counter[int]()  # by word. After a restart, the worst words come first
-        self.successes: list[Finding] = []
-        self.failures: list[Finding] = []
+        self.successes: list[Proof] = []
+        self.failures: list[Proof] = []
 
-    def known(self, subset: int) -> Finding | None:
-        for finding in chain(reversed(self.successes), reversed(self.failures)):
-            if not subset & finding.absent and subset & finding.present == finding.present:
-                return finding
+    def known(self, subset: int) -> Proof | None:
+        for proof in chain(reversed(self.successes), reversed(self.failures)):
+            if not subset & proof.absent and subset & proof.present == proof.present:
+                return proof
         return None
 
-    def ask(self, subset: int) -> Finding:
-        """A finding that settles this subset. Raises OutOfTime if the framework's `tick` does."""
-        if finding := self.known(subset):
-            return finding
+    def ask(self, subset: int) -> Proof:
+        """A proof that settles this subset. Raises OutOfTime if the framework's `tick` does."""
+        if proof := self.known(subset):
+            return proof
         try:
             # A failure that does not depend on ties rules out far more subsets, so that is sought first.
-            finding = self._decide(subset, with_ties=False)
-            if not finding.gives and self._tableaux.is_serial:
-                finding = self._strengthened(finding, subset)
-            elif finding.gives and self._variants:
-                finding = self._with_ties(subset)
+            proof = self._decide(subset, with_ties=False)
+            if not proof.gives and self._tableaux.is_serial:
+                proof = self._strengthened(proof, subset)
+            elif proof.gives and self._variants:
+                proof = self._with_ties(subset)
         except RecursionError:
             raise OutOfTime from None
-        if finding.gives:
-            self.successes = finding.added_to(self.successes)
+        if proof.gives:
+            self.successes = proof.added_to(self.successes)
         else:
-            self.failures = finding.added_to(self.failures)
-        return finding
+            self.failures = proof.added_to(self.failures)
+        return proof
 
-    def _strengthened(self, failure: Finding, subset: int) -> Finding:
+    def _strengthened(self, failure: Proof, subset: int) -> Proof:
         """Ties between steps make a failure name many helpers, most of which would not really help."""
         if self._fixed or self._variants:
             return failure
         for helper in bits(failure.absent):
             wider = self._everything & ~failure.absent | 1 << helper
             if failure.absent >> helper & 1 and not any(one.settles(wider) for one in self.successes):
-                if (finding := self._decide(wider, with_ties=False)).gives:
-                    self.successes = finding.added_to(self.successes)
+                if (proof := self._decide(wider, with_ties=False)).gives:
+                    self.successes = proof.added_to(self.successes)
                 else:
-                    failure = finding
+                    failure = proof
         return failure
 
-    def _with_ties(self, subset: int) -> Finding:
+    def _with_ties(self, subset: int) -> Proof:
         """A failure is traced to the few constraints that break the tie."""
-        finding = self._decide(subset, with_ties=True)
-        for constraint in () if finding.gives else bits(finding.present):
-            fewer = self._decide(finding.present & ~(1 << constraint), with_ties=True)
+        proof = self._decide(subset, with_ties=True)
+        for constraint in () if proof.gives else bits(proof.present):
+            fewer = self._decide(proof.present & ~(1 << constraint), with_ties=True)
             if not fewer.gives and fewer.settles(subset):
-                finding = fewer
-        return finding
+                proof = fewer
+        return proof
 
-    def _decide(self, subset: int, with_ties: bool) -> Finding:
+    def _decide(self, subset: int, with_ties: bool) -> Proof:
         kept, comparisons, tableaux = list(bits(subset)), self._comparisons, self._tableaux
         fixed = [(pair, row) for pair, row in self._fixed if pair & subset == pair]
         start = comparisons.adding(comparisons.start(kept), sum(row for _, row in fixed), kept)
@@ -125,13 +125,13 @@ class Prover:
                 allowed *= 2
                 self._dead_ends += search.dead_ends
                 continue
-            if isinstance(outcome, Failure):
+            if isinstance(outcome, Refutation):
                 present = reduce(or_, (pair for pair, row in fixed if row & outcome.pairs), 0)
-                return Finding(False, subset if outcome.lacks_variant else present, outcome.helpers)
+                return Proof(False, subset if outcome.lacks_variant else present, outcome.helpers)
             needed, weights = comparisons.weights(outcome.found, kept, tableaux.base)
             if not (wrong := tableaux.wrong(needed, weights, set(words))):
                 bound = reduce(or_, (pair for pair, _ in self._fixed), 0) & ~subset
-                return Finding(True, sum(1 << one for one in needed), outcome.splitters | bound)
+                return Proof(True, sum(1 << one for one in needed), outcome.splitters | bound)
             self._troublesome = sorted({*self._troublesome, *wrong}, key=self._urgency)
 
     def _urgency(self, word: int) -> tuple[bool, int]:

@@ -23,7 +23,7 @@ class Success(NamedTuple):
     splitters: int  # the constraints that would break a tie between a word's variants
 
 
-class Failure(NamedTuple):
+class Refutation(NamedTuple):
     place: int  # of the word whose earlier steps it depends on
     pairs: int = 0  # that it rests on, of those that were demanded before
     helpers: int = 0  # the constraints that could have avoided some dead end
@@ -69,7 +69,7 @@ class WinnerSearch:
         self._known: dict[tuple[int, Hashable], list[Option]] = {}
         self.dead_ends = Counter[int]()  # by word
 
-    def run(self, start: Satisfied) -> Success | Failure | None:
+    def run(self, start: Satisfied) -> Success | Refutation | None:
         """None if it meets too many dead ends."""
         with suppress(_GivenUp):
             return self._search(_Walk(NO_WORD), start)
@@ -86,7 +86,7 @@ class WinnerSearch:
                 return choices.singly()
         return self._known[word, stage]
 
-    def _search(self, walk: _Walk, before: Satisfied) -> Success | Failure:
+    def _search(self, walk: _Walk, before: Satisfied) -> Success | Refutation:
         self._tableaux.tick()
         if not walk.waiting:
             if walk.place + 1 == len(self._words):
@@ -106,7 +106,7 @@ class WinnerSearch:
                 onward = _Walk(place, further, reached.union(option.stages), forms | option.forms)
                 outcome = self._search(onward, after)
             else:
-                outcome = Failure(NO_WORD, *after)
+                outcome = Refutation(NO_WORD, *after)
             if isinstance(outcome, Success):
                 return Success(outcome.found, outcome.splitters | option.splitters * (word in self._variants))
             if outcome.place != place and not outcome.pairs & own:
@@ -119,4 +119,4 @@ class WinnerSearch:
         self.dead_ends[word] += 1
         if self.dead_ends.total() > self._allowed:
             raise _GivenUp
-        return Failure(place, pairs, helpers, lacks_variant, is_contradicted or not lacks_variant)
+        return Refutation(place, pairs, helpers, lacks_variant, is_contradicted or not lacks_variant)

@@ -18,7 +18,7 @@ from stressdsl.analysis.typology.pooling import Pool
 from stressdsl.analysis.typology.scores import Coverage
 from stressdsl.analysis.typology.targets import Target, as_count, languages_by_pattern, leading
 from stressdsl.analysis.typology.theory import Theory
-from stressdsl.analysis.typology.winners import TooLarge
+from stressdsl.analysis.typology.winners import TooLargeToList
 from stressdsl.errors import StressError
 from stressdsl.model import Model, Study
 from stressdsl.progress import Progress, Task
@@ -60,7 +60,7 @@ def search(
     found = [
         pool.best(own, time_limit, advance=searching.advance) for pool, own in zip(pools, sizes, strict=True)
     ]
-    task, runs = Task(progress, "Finding what each overgenerates and misses", 2 * len(pools)), []
+    task, runs = Task(progress, "Proof what each overgenerates and misses", 2 * len(pools)), []
     for pool, best in zip(pools, found, strict=True):
         counts, extra_time = languages_by_pattern(pool.targets), EXTRA_TIME * time_limit
         described = tuple(_with_overgeneration(pool, best, extra_time, task.advance))
@@ -76,7 +76,7 @@ def _with_overgeneration(
 ) -> Iterator[BestSubset]:
     pool.timer.allow(seconds)
     for subset in best:
-        with suppress(OutOfTime, TooLarge):
+        with suppress(OutOfTime, TooLargeToList):
             pool.timer.tick()
             places = [pool.model.constraints.index(name) for name in subset.constraints]
             listings = [listing_of(pool.theory.with_constraints(places))]

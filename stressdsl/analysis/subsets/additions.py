@@ -42,10 +42,10 @@ def _within(prover: Prover, subset: int, barred: int, count: int) -> tuple[int |
 
     Any such subset has one of the constraints that a failure names, so only those are tried.
     """
-    finding = prover.ask(subset)
-    if finding.gives:
+    proof = prover.ask(subset)
+    if proof.gives:
         return subset, False
-    helpers, was_cut_short = finding.absent & ~barred, False
+    helpers, was_cut_short = proof.absent & ~barred, False
     if not count:
         return None, bool(helpers)
     for helper in bits(helpers):

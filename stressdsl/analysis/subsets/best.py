@@ -1,6 +1,6 @@
 """The subsets of a pool that cover most languages, by branch and bound.
 
-A subset is credited with every pattern that no finding has ruled out for it. The one with most credit is put
+A subset is credited with every pattern that no proof has ruled out for it. The one with most credit is put
 to the provers, whose failures lower the credit of many others. So few subsets are ever tried.
 """
 
@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stressdsl.analysis.optimality.bit_sets import bits
-from stressdsl.analysis.proofs.prover import Finding, Prover
+from stressdsl.analysis.proofs.prover import Proof, Prover
 from stressdsl.analysis.solver.search import OutOfTime
 from stressdsl.analysis.solver.timer import Timer
 from stressdsl.analysis.subsets.blocks import block_of, every_choice, settled_by, subset_at
@@ -82,8 +82,8 @@ class SubsetSearch:
 
     def _drop_the_impossible(self) -> None:
         for place in list(self._order):
-            finding = self._aims[place].prover.ask((1 << self._pool) - 1)
-            if not (finding.gives or finding.present or finding.absent):
+            proof = self._aims[place].prover.ask((1 << self._pool) - 1)
+            if not (proof.gives or proof.present or proof.absent):
                 self._order.remove(place)
             self._report()
 
@@ -112,18 +112,18 @@ class SubsetSearch:
             for place in self._order:
                 prover, languages = self._aims[place]
                 earlier, is_new = prover.failures, not prover.known(subset)
-                if not (finding := prover.ask(subset)).gives and is_new:
+                if not (proof := prover.ask(subset)).gives and is_new:
                     # Only the subsets that no earlier failure had ruled out lose credit now.
-                    settled = np.flatnonzero(settled_by(finding, block))
+                    settled = np.flatnonzero(settled_by(proof, block))
                     credit[settled[~self._ruled_out(earlier, block[:, settled])]] -= languages
                     if credit[top] <= self._to_beat(size):
                         break
-                covered += [place] * finding.gives
+                covered += [place] * proof.gives
             else:
                 self._accept(subset, covered)
         return self.best.get(size) is not before
 
-    def _ruled_out(self, failures: Sequence[Finding], block: Array) -> Array:
+    def _ruled_out(self, failures: Sequence[Proof], block: Array) -> Array:
         self._timer.tick()
         found = np.zeros(block.shape[1], bool)
         some, every = (

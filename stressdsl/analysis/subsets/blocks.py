@@ -7,7 +7,7 @@ from math import comb
 
 import numpy as np
 
-from stressdsl.analysis.proofs.prover import Finding
+from stressdsl.analysis.proofs.prover import Proof
 from stressdsl.array_types import Array, Mask
 
 WORD = 64
@@ -38,10 +38,10 @@ def every_choice(base: int, free: Sequence[int], size: int, pool: int) -> Array:
     return block
 
 
-def settled_by(finding: Finding, block: Array) -> Mask:
+def settled_by(proof: Proof, block: Array) -> Mask:
     settled = np.ones(block.shape[1], bool)
     for number, words in enumerate(block):
-        present, absent = (side >> WORD * number & (1 << WORD) - 1 for side in finding[1:])
+        present, absent = (side >> WORD * number & (1 << WORD) - 1 for side in proof[1:])
         if present | absent:
             settled &= words & np.uint64(present | absent) == np.uint64(present)
     return settled

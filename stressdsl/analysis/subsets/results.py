@@ -94,9 +94,18 @@ class BestSubsets(Result):
     def additions(self) -> tuple[Addition, ...]:
         return self._only_run.additions
 
-    def _records(self, part: str, *names: str) -> Iterator[Record]:
+    def _runs_with_columns(self) -> Iterator[tuple[SearchRun, Record]]:
         for number, run in enumerate(self.runs):
-            lead = run_columns(number, run.params) if len(self.runs) > 1 else {}
+            yield run, run_columns(number, run.params) if len(self.runs) > 1 else {}
+
+    def _overgenerated(self) -> Iterator[Record]:
+        for run, lead in self._runs_with_columns():
+            for one in run.best:
+                for group in one.overgenerated or ():
+                    yield from (lead | {"size": one.size} | record for record in group.records())
+
+    def _records(self, part: str, *names: str) -> Iterator[Record]:
+        for run, lead in self._runs_with_columns():
             for one in getattr(run, part):
                 yield lead | attributes(one, *names) | {"constraints": " | ".join(one.constraints or ())}
 
@@ -106,6 +115,7 @@ class BestSubsets(Result):
                 "best", "size", "languages", "patterns", "exact", "overgenerated_count"
             ),
             "additions": lambda: self._records("additions", "pattern", "languages", "exact"),
+            "overgenerated": self._overgenerated,
         }
 
     def to_json(self) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from stressdsl.analysis.typology.scores import PatternVerdicts, TheoryScore, sco
 from stressdsl.analysis.typology.targets import Target, leading, targets_of
 from stressdsl.analysis.typology.theory import Theory
 from stressdsl.analysis.typology.unlisted import verdicts_one_by_one
-from stressdsl.analysis.typology.winners import TooLarge
+from stressdsl.analysis.typology.winners import TooLargeToList
 from stressdsl.errors import StressError
 from stressdsl.model import Model, Params, Pattern, Study
 from stressdsl.progress import Progress, Task
@@ -73,7 +73,7 @@ def typology(
             theory, wanted = Theory(model.space, framework, model.learner.fixed_rankings), properties(model)
             try:
                 listing = listing_of(theory, number, ties, wanted, task.advance)
-            except TooLarge as error:
+            except TooLargeToList as error:
                 if listed or wanted or not ties or not model.plan.observed:
                     raise
                 why_unlisted = error.diagnostics[0].message

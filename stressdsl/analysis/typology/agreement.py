@@ -22,7 +22,7 @@ class OvertTable:
         self._numbers = np.zeros((len(words), len(languages)), np.int32)
         for place, column in enumerate(zip(*languages, strict=True)):
             numbers = {forms: number for number, forms in enumerate(dict.fromkeys(column))}
-            self._outcomes[place], self._numbers[place] = list(numbers), list(map(numbers.get, column))
+            self._outcomes[place], self._numbers[place] = list(numbers), [numbers[forms] for forms in column]
 
     def departures(self, target: Target) -> Mask:
         """By word and language, whether it differs from the pattern. A word with no form is left open."""

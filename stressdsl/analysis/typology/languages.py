@@ -37,7 +37,7 @@ def _condition(erc: Erc, names: tuple[str, ...]) -> Condition:
 
 @dataclass(frozen=True, eq=False)
 class Witness:
-    """How one theory gives a language: by weights in HG, by ranking conditions in OT, or by a family's member.
+    """How a theory gives a language: by weights in HG, ranking conditions in OT, or a family's member.
 
     What follows from the conditions is worked out when it is asked for.
     """
@@ -51,17 +51,21 @@ class Witness:
     @property
     def conditions(self) -> tuple[Condition, ...] | None:
         """They are necessary and sufficient."""
-        return self.ercs and tuple(_condition(erc, self.constraints) for erc in self.ercs.listed)
+        if self.ercs is None:
+            return None
+        return tuple(_condition(erc, self.constraints) for erc in self.ercs.listed)
 
     @property
     def ranking(self) -> tuple[tuple[str, ...], ...] | None:
         """Strata, any refinement of which gives the language."""
-        return self.ercs and tuple(tuple(self.constraints[c] for c in own) for own in self.ercs.strata())
+        if self.ercs is None:
+            return None
+        return tuple(tuple(self.constraints[c] for c in own) for own in self.ercs.strata())
 
     @cached_property
     def ranking_count(self) -> int | None:
         """None also where counting would take too long."""
-        return self.ercs and self.ercs.ranking_count()
+        return None if self.ercs is None else self.ercs.ranking_count()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Witness) and self.to_json() == other.to_json()
@@ -195,6 +199,10 @@ class Typology(Result):
                     "log_likelihood": fit and fit.log_likelihood,
                 }
 
+    def _overgenerated(self) -> Iterator[Record]:
+        for group in (self.score.overgenerated or ()) if self.score else ():
+            yield from group.records()
+
     def _patterns(self) -> Iterator[Record]:
         for number, (run, gives) in enumerate(zip(self.runs, self.generated, strict=True)):
             lead = run_columns(number, run.params)
@@ -202,7 +210,8 @@ class Typology(Result):
 
     def tables(self) -> Tables:
         listed: Tables = {"languages": self._languages, "forms": self._forms} if self.is_listed else {}
-        return listed | ({"scores": self._scores} if self.score else {}) | {"patterns": self._patterns}
+        scored: Tables = {"scores": self._scores, "overgenerated": self._overgenerated} if self.score else {}
+        return listed | scored | {"patterns": self._patterns}
 
     def to_json(self) -> dict[str, Any]:
         return {

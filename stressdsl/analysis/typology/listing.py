@@ -31,7 +31,7 @@ def listing_of(
     properties: Sequence[Property] = (),
     advance: Callable[[float], None] = lambda share: None,
 ) -> Listing:
-    """Raises TooLarge if the typology is past a limit. `advance` is told of 1 in all."""
+    """Raises TooLargeToList if the typology is past a limit. `advance` is told of 1 in all."""
     space = theory.space
     tests = [(obeys_one_of(space.with_syllables(), one.constraints), one.is_obeyed) for one in properties]
     found: dict[tuple[Winner, ...], list[Witness]] = {}

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from stressdsl.analysis.typology.agreement import OvertTable
 from stressdsl.analysis.typology.targets import Target, languages_by_pattern
+from stressdsl.result import Record
 
 WORDS_KEPT = 10  # of those on which one language differs
 
 
 @dataclass(frozen=True)
-class Unattested:
+class Unobserved:
     """A language, known by the words on which it differs from the nearest observed pattern."""
 
     name: str
@@ -28,7 +29,17 @@ class NearPattern:
 
     pattern: str
     forms: Mapping[str, tuple[str, ...]]  # its own, for the words that are shown
-    languages: tuple[Unattested, ...]  # the nearest first
+    languages: tuple[Unobserved, ...]  # the nearest first
+
+    def records(self) -> Iterator[Record]:
+        for one in self.languages:
+            forms = "; ".join(f"{word} {' ~ '.join(tied)}" for word, tied in one.forms.items())
+            yield {
+                "language": one.name,
+                "nearest_pattern": self.pattern,
+                "differing_words": one.differing_words,
+                "forms": forms,
+            }
 
 
 def overgenerated(
@@ -61,7 +72,7 @@ def _group(table: OvertTable, names: Sequence[str], target: Target, members: Seq
     for member in members:
         places = np.flatnonzero(departures[member]).tolist()
         forms = {words[place]: table.languages[member][place] for place in places[:WORDS_KEPT]}
-        languages.append(Unattested(names[member], len(places), forms))
+        languages.append(Unobserved(names[member], len(places), forms))
     shown = {word for one in languages for word in one.forms}
     own = {word: tuple(target.pattern.forms[word]) for word in words if word in shown}
     return NearPattern(target.pattern.name, own, tuple(languages))

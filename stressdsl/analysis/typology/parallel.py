@@ -16,7 +16,7 @@ from stressdsl.analysis.typology.sampling import languages_found
 from stressdsl.analysis.typology.winners import (
     FEWER,
     BestCandidates,
-    TooLarge,
+    TooLargeToList,
     Winner,
     check_language_count,
     most_languages,
@@ -91,7 +91,7 @@ class ParallelLanguages:
         kept = unbounded(vectors, self.framework.tick)
         if len(kept) > limits.CONTENDERS:
             problem = f"a word has more than {limits.CONTENDERS:,} candidates that no other one bounds"
-            raise TooLarge(problem, hint=FEWER)
+            raise TooLargeToList(problem, hint=FEWER)
         return kept[self.framework.able_to_win(kept)] if len(kept) > WORTH_THINNING else kept
 
     def _sampled_count(self) -> int:

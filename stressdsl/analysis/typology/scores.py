@@ -75,6 +75,10 @@ class TheoryScore:
     overgenerated: tuple[NearPattern, ...] | None
 
     @property
+    def share_covered(self) -> float:
+        return self.coverage.languages / self.observed.languages
+
+    @property
     def overgenerated_count(self) -> int | None:
         return None if self.overgenerated is None else sum(len(one.languages) for one in self.overgenerated)
 

@@ -40,7 +40,7 @@ class Target:
 
 def counts_by_pattern(model: Model) -> dict[str, float]:
     """A group's count follows the records of its languages if they add up to it, and is otherwise shared."""
-    records, counts = records_by_pattern(model), {}
+    records, counts = records_by_pattern(model), dict[str, float]()
     for one in model.plan.observed:
         recorded = {name: float(len(records[name])) for name in one.patterns}
         shared = dict.fromkeys(one.patterns, one.count / len(one.patterns))
@@ -56,7 +56,7 @@ def records_by_pattern(model: Model) -> dict[str, list[AttestedLanguage]]:
 
 
 def targets_of(model: Model) -> list[Target]:
-    """A pattern's first target stands for it. It has a second if some of its languages need only main stress."""
+    """A pattern's first target stands for it. It has another if some languages need only main stress."""
     counts, records, targets = counts_by_pattern(model), records_by_pattern(model), []
     for pattern in model.patterns:
         own, count = records[pattern.name], counts.get(pattern.name, 0.0)

@@ -9,7 +9,7 @@ from stressdsl.analysis.solver.timer import Timer
 from stressdsl.analysis.typology.scores import PatternVerdicts, note_verdict
 from stressdsl.analysis.typology.targets import Target, TargetKey, languages_by_pattern, leading
 from stressdsl.analysis.typology.theory import Theory
-from stressdsl.analysis.typology.winners import TooLarge
+from stressdsl.analysis.typology.winners import TooLargeToList
 from stressdsl.model import Model
 
 
@@ -31,7 +31,7 @@ def verdicts_one_by_one(
     timer.allow(seconds)
     try:
         shares = _shares(theory, targets, gives)
-    except (OutOfTime, TooLarge):
+    except (OutOfTime, TooLargeToList):
         shares = None
     advance(0.5 if targets else 1)
     return PatternVerdicts(gives, shares)

@@ -16,7 +16,7 @@ PARSES_KEPT = 10
 FEWER = "Use fewer constraints, or fewer or shorter words."
 
 
-class TooLarge(StressError):
+class TooLargeToList(StressError):
     """The typology is past a limit, and cannot be listed."""
 
 
@@ -31,7 +31,7 @@ class Winner:
 
 def check_tie_count(forms: int, word: str) -> None:
     if forms > limits.TIED_FORMS:
-        raise TooLarge(
+        raise TooLargeToList(
             f"more than {limits.TIED_FORMS:,} forms of {word} tie in one language",
             hint="Add constraints that tell them apart, or use shorter words.",
         )
@@ -46,7 +46,9 @@ def check_language_count(languages: int, space: Space, word: int | None = None) 
     if languages > (most := most_languages(space)):
         what = "ways of deriving its languages" if space.is_serial else "languages"
         problem = f"the typology has more than {most:,} {what}, which is the limit"
-        raise TooLarge(problem + ("" if word is None else f", by the word {space.words[word]}"), hint=FEWER)
+        raise TooLargeToList(
+            problem + ("" if word is None else f", by the word {space.words[word]}"), hint=FEWER
+        )
 
 
 class BestCandidates:

@@ -350,7 +350,7 @@ class Resolver(OverriddenFile):
         """Also checks the file's declarations that take no part.
 
         `may_be_outside_gen` says, by a pattern's name, whether a form that GEN lacks is excused. It always
-        is in a pattern that real languages have, where it is a failing of the theory and no mistake in the file.
+        is in a pattern that real languages have, where it is the theory's failing and no mistake in the file.
         """
 
         def pattern(declared: Declared, name: str) -> Pattern:

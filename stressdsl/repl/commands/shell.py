@@ -79,6 +79,7 @@ def _may_keep_seed(session: Session, options: Mapping[str, Any]) -> bool:
 simulate = partial(run_command, "simulate", SIMULATING)
 check = partial(run_command, "check", ["scipy.optimize"])
 typology = partial(run_command, "typology", [])
+search = partial(run_command, "search", [])
 fit = partial(run_command, "fit", ["scipy.optimize"])
 rank = partial(run_command, "rank", ["scipy.optimize"])
 identify = partial(run_command, "identify", [])

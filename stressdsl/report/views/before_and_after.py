@@ -10,6 +10,7 @@ from stressdsl.estimates import Estimate
 from stressdsl.phrases import some
 from stressdsl.report.document import Block, Columns, Paragraph, legend
 from stressdsl.report.views.fitting import labelled_fits, weight_text
+from stressdsl.report.views.scores import amount
 from stressdsl.report.wording import counted, percent
 from stressdsl.result import Result
 from stressdsl.simulation.results import Results
@@ -101,17 +102,24 @@ def _fit_figures(found: Fits) -> dict[str, str]:
 
 
 def _typology_figures(found: Typology) -> dict[str, str]:
-    given = {name: "yes" for language in found.languages for name in language.patterns}
-    answers = given | dict.fromkeys(found.missed, "no")
-    counts = {"languages": len(found.languages), "patterns of overt forms": found.overt_count}
-    return {name: f"{count:,}" for name, count in counts.items()} | {
-        f"gives {name}": answer for name, answer in answers.items()
-    }
+    figures = {}
+    if score := found.score:
+        figures["observed languages covered"] = amount(score.coverage.languages)
+        figures["observed patterns covered"] = f"{score.coverage.patterns:,}"
+        if score.overgenerated_count is not None:
+            figures["patterns overgenerated"] = f"{score.overgenerated_count:,}"
+    if found.is_listed:
+        figures["languages generated"] = f"{len(found.languages):,}"
+        figures["patterns of overt forms"] = f"{found.overt_count:,}"
+    for name in dict.fromkeys(name for own in found.generated for name in own):
+        is_given = any(own.get(name) for own in found.generated)
+        figures[f"gives {name}"] = "no" if name in found.missed else "yes" if is_given else "undecided"
+    return figures
 
 
 def _languages(before: Typology, after: Typology) -> Iterator[Block]:
     """The patterns of overt forms that only one of them has."""
-    if before.words != after.words:
+    if before.words != after.words or not (before.is_listed and after.is_listed):
         return
     old, new = (
         dict.fromkeys(tuple(one.forms.values()) for one in found.languages) for found in (before, after)
@@ -120,6 +128,6 @@ def _languages(before: Typology, after: Typology) -> Iterator[Block]:
         if only := [forms for forms in ours if forms not in theirs]:
             yield Paragraph(f"The typology {verb} {counted(len(only), 'pattern')} of overt forms:", "strong")
             for forms in only[:3]:
-                yield Paragraph("  " + some(["/".join(tied) for tied in forms], WORDS_SHOWN))
+                yield Paragraph("  " + some([" or ".join(tied) for tied in forms], WORDS_SHOWN))
             if len(only) > 3:
                 yield Paragraph(f"  and {len(only) - 3:,} more", "muted")

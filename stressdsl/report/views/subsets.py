@@ -2,106 +2,114 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from stressdsl.analysis.subsets.results import Addition, BestSubset, BestSubsets, SearchRun
 from stressdsl.phrases import in_words
-from stressdsl.report.document import Block, Columns, Paragraph, Phrases, notes
-from stressdsl.report.screen import clipped, first_that_fits, in_a_line
-from stressdsl.report.views.scores import (
-    FRAMEWORK_NAMES,
-    amount,
-    languages_text,
-    overgeneration_table,
-    theory_name,
-    with_counts,
-)
+from stressdsl.report.document import Block, Columns, Paragraph, legend, notes
+from stressdsl.report.views.overgeneration import by_nearest_pattern, one_by_one
+from stressdsl.report.views.scores import FRAMEWORK_NAMES, OVERGENERATED, amount, missed_patterns, theory_name
 from stressdsl.report.views.tableaux import Notation
-from stressdsl.report.wording import counted, listed
+from stressdsl.report.wording import clipped, counted, in_table
 
-ROWS = ((20, 5), (20, 3), (14, 2), (8, 1))  # sizes, and rows of the other tables, in ever briefer views
-CHANGE_WIDTH = 68
-
-
-def subsets_view(found: BestSubsets, notation: Notation = str, full: bool = False) -> list[Block]:
-    """The answer, and then as much as fits on one screen, or with `full` everything."""
-    if full:
-        return [*_answer(found), *(block for run in found.runs for block in _in_full(run, notation))]
-    return first_that_fits(*(partial(_in_brief, found, notation, *rows) for rows in ROWS))
+SIZES_SHOWN = 12
+OTHER_ROWS_SHOWN = 3
+NAME_WIDTH, REMEDY_WIDTH = 24, 82
 
 
-def _leading_run(found: BestSubsets) -> SearchRun:
-    return max(found.runs, key=lambda run: (run.leader.languages / run.observed.languages, -run.leader.size))
-
-
-def _answer(found: BestSubsets) -> Iterator[Block]:
-    run = _leading_run(found)
-    leader, framework = run.leader, FRAMEWORK_NAMES[found.framework]
-    yield Paragraph(
-        f"In {framework}, {leader.size:,} of the {counted(len(run.pool), 'constraint')} can cover "
-        f"{amount(leader.languages)} of the {amount(run.observed.languages)} observed languages.",
-        "strong",
-    )
+def subsets_view(found: BestSubsets, notation: Notation = str, everything: bool = False) -> Iterator[Block]:
+    """The answer, and then what fits on one screen, or else `everything`."""
+    run = max(found.runs, key=lambda run: (run.leader.languages / run.observed.languages, -run.leader.size))
+    yield _answer(run, FRAMEWORK_NAMES[found.framework])
     if len(found.runs) > 1:
-        name = clipped(theory_name(run.params), 70)
-        yield Paragraph(f"That is the best of the sweep's {len(found.runs):,} pools, under {name}.")
-
-
-def _in_brief(found: BestSubsets, notation: Notation, sizes: int, rows: int) -> Iterator[Block]:
-    run = _leading_run(found)
-    leader = run.leader
-    yield from _answer(found)
-    yield Phrases(
-        [
-            "They are" if leader.size > 1 else "It is",
-            *listed([clipped(one, 70) for one in leader.constraints]),
-        ]
-    )
-    shown = run.best[: leader.size]
-    if len(shown) > sizes:
-        shown = (*shown[: sizes - 1], leader)
-    yield from _sizes(shown, full=False)
-    if larger := run.best[leader.size :]:
-        is_sure = all(one.exact for one in larger)
-        yield from notes(
-            f"No subset of up to {larger[-1].size:,} {'covers' if is_sure else 'was found to cover'} more."
+        yield Paragraph(
+            f"That is the best of the sweep's {len(found.runs):,} pools: {theory_name(run.params)}."
         )
+    if everything:
+        for one in found.runs:
+            yield from _in_full(one, notation)
+    else:
+        yield from _in_brief(run, notation)
+
+
+def _answer(run: SearchRun, framework: str) -> Paragraph:
+    leader, pool = run.leader, counted(len(run.pool), "constraint")
+    observed = f"{amount(run.observed.languages)} observed languages"
+    if not leader.languages:
+        return Paragraph(f"In {framework}, no subset was found that covers any of the {observed}.", "strong")
+    needs_all = leader.size == len(run.pool) > 1 and all(one.exact for one in run.best)
+    how = f"all {pool} are needed to" if needs_all else f"{leader.size:,} of the {pool} can"
+    return Paragraph(f"In {framework}, {how} cover {amount(leader.languages)} of the {observed}.", "strong")
+
+
+def _in_brief(run: SearchRun, notation: Notation) -> Iterator[Block]:
+    leader, shown = run.leader, run.best[: run.leader.size]
+    if len(shown) > SIZES_SHOWN:
+        shown = (*shown[: SIZES_SHOWN - 1], leader)
+    yield from _sizes(shown, leader)
+    if larger := run.best[leader.size :]:
+        verb = "covers" if all(one.exact for one in larger) else "was found to cover"
+        yield from notes(f"No larger subset, up to size {larger[-1].size:,}, {verb} more languages.")
     if leader.overgenerated:
         yield Paragraph("")
         yield Paragraph(f"What the subset of {leader.size:,} overgenerates", "strong")
-        yield from overgeneration_table(leader.overgenerated, notation, rows)
-    yield from _additions(run.additions, rows + 1)
-    yield from notes("--full shows every subset, with all that it misses and overgenerates.")
+        yield from by_nearest_pattern(leader.overgenerated, notation, OTHER_ROWS_SHOWN)
+    yield from _additions(run.additions, everything=False)
+    yield from legend("--full shows every subset, with all that it misses and overgenerates.")
 
 
-def _change(before: Sequence[str], after: Sequence[str]) -> str:
-    added, dropped = [one for one in after if one not in before], [one for one in before if one not in after]
-    ending = in_a_line("; drop ", dropped, width=CHANGE_WIDTH // 2) if dropped else ""
-    return in_a_line("add " if before else "", added, width=CHANGE_WIDTH - len(ending)) + ending
+def _in_full(run: SearchRun, notation: Notation) -> Iterator[Block]:
+    if run.params:
+        yield from (Paragraph(""), Paragraph(theory_name(run.params), "strong"))
+    yield from _sizes(run.best, run.leader)
+    yield from _additions(run.additions, everything=True)
+    for one in run.best:
+        yield Paragraph("")
+        yield Paragraph(f"The subset of {one.size:,}: {', '.join(one.constraints)}", "strong")
+        yield missed_patterns(one.missed, everything=True)
+        yield from one_by_one(one.overgenerated or (), notation)
 
 
-def _sizes(best: Sequence[BestSubset], full: bool) -> Iterator[Block]:
+def _ranges(numbers: Sequence[int]) -> str:
+    """As in `1–4, 7, 8`."""
+    parts: list[str] = []
+    for _, pairs in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in pairs]
+        parts += [f"{run[0]}–{run[-1]}"] if len(run) > 2 else run
+    return ", ".join(parts)
+
+
+def _key(names: Sequence[str], numbers: Mapping[str, int]) -> str:
+    return ", ".join(f"{numbers[name]}={name}" for name in names)
+
+
+def _sizes(best: Sequence[BestSubset], leader: BestSubset) -> Iterator[Block]:
+    """Constraints are numbered as they first appear, with the `leader`'s before the others."""
+    used = dict.fromkeys(name for one in best for name in one.constraints)
+    names = sorted(used, key=lambda name: name not in leader.constraints)
+    numbers = {name: number for number, name in enumerate(names, 1)}
+    yield Paragraph(f"The best subset is {_key(names[: leader.size], numbers)}.")
+    if others := names[leader.size :]:
+        yield Paragraph(f"The subsets of other sizes also use {_key(others, numbers)}.")
     rows = [
         [
             f"{one.size:,}",
             amount(one.languages),
             f"{one.patterns:,}",
-            "?" if one.overgenerated_count is None else f"{one.overgenerated_count:,}",
+            "not known" if one.overgenerated_count is None else f"{one.overgenerated_count:,}",
             "yes" if one.exact else "no",
-            *[_change(before, one.constraints)] * (not full),
+            _ranges([numbers[name] for name in one.constraints]),
         ]
-        for before, one in zip([(), *(one.constraints for one in best)], best, strict=False)
+        for one in best
     ]
-    headers = ["size", "languages", "patterns", "overgenerated", "exact", "constraints, from the row above"]
-    yield Columns(headers[: len(rows[0])], rows, len(rows[0]), "The best subset of each size")
-    yield from notes(
-        "Languages and patterns are the observed ones that it covers. Overgenerated are the others it gives."
-    )
+    headers = ["size", "languages", "patterns", "overgenerated", "exact", "constraints"]
+    yield Columns(headers, rows, len(headers), "The best subset of each size, and what it covers")
+    yield from legend(OVERGENERATED)
     if any(one.overgenerated is None for one in best):
-        yield from notes("A question mark means that there were too many languages to list in the time.")
+        yield from legend("It is not known where the typology was too large to list in the time.")
     if all(one.exact for one in best):
-        yield from notes("Every row is exact: no other subset of its size covers more languages.")
+        yield from legend("`exact` says that no other subset of that size covers more languages.")
     else:
         yield Paragraph(
             "Where a row is not exact, a better subset may exist. Try a longer --time-limit.", "warning"
@@ -112,34 +120,19 @@ def _remedy(addition: Addition) -> str:
     if addition.constraints is not None:
         return in_words(addition.constraints) + ("" if addition.exact else " (fewer might do)")
     if addition.why_not:
-        return f"{'none, because' if addition.exact else 'not known, because'} {addition.why_not}"
+        return f"{'none' if addition.exact else 'not known'}, because {addition.why_not}"
     return "none would do" if addition.exact else "none were found in the time"
 
 
-def _additions(additions: Sequence[Addition], most: int | None) -> Iterator[Block]:
+def _additions(additions: Sequence[Addition], everything: bool) -> Iterator[Block]:
     if not additions:
         return
     rows = [
         [one.pattern, amount(one.languages), _remedy(one)]
-        if most is None
-        else [clipped(one.pattern, 24), amount(one.languages), clipped(_remedy(one), 82)]
-        for one in additions[:most]
+        if everything
+        else [clipped(one.pattern, NAME_WIDTH), amount(one.languages), clipped(_remedy(one), REMEDY_WIDTH)]
+        for one in additions
     ]
-    headers = ["pattern", "languages", "the fewest of the library's constraints that would capture it"]
-    hidden = len(additions) - len(rows)
-    note = f"It misses {counted(hidden, 'more pattern')}." if hidden else ""
-    yield Columns(headers, rows, 3, "What even the whole pool misses", note)
-
-
-def _in_full(run: SearchRun, notation: Notation) -> Iterator[Block]:
-    if run.params:
-        yield from (Paragraph(""), Paragraph(theory_name(run.params), "strong"))
-    yield from _sizes(run.best, full=True)
-    yield from _additions(run.additions, None)
-    for one in run.best:
-        yield Paragraph("")
-        yield Paragraph(f"The subset of {one.size:,} covers {languages_text(one.languages)}.", "strong")
-        yield Phrases(listed(one.constraints), indent=2)
-        if one.missed:
-            yield with_counts("Patterns missed, with their numbers of languages: ", one.missed, full=True)
-        yield from overgeneration_table(one.overgenerated or (), notation, None)
+    headers = ["pattern", "languages", "the fewest constraints to add from the library"]
+    title = "What even the whole pool misses"
+    yield Columns(headers, rows, len(headers), title, rest=in_table("additions"), most_rows=OTHER_ROWS_SHOWN)
