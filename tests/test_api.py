@@ -14,10 +14,10 @@ from stressdsl.analysis import statistics
 from stressdsl.result import Result
 
 ROOT = Path(__file__).parents[1]
-FUNCTIONS = """find_languages identify rank typeset write_fits
+FUNCTIONS = """find_languages identify rank search typeset write_fits
     derive diff fit list_tableaux load loads marks open_results rankings_for representability
     reproduce review simulate tableau typology why why_hard winners write_report"""
-RESULTS = """FoundLanguages Identification PatternRanking Rankings
+RESULTS = """BestSubsets FoundLanguages Identification PatternRanking Rankings
     ChiSquared ComparativeTableau Correlates Derivation Difference Difficulty EdgeStatistics Fit Fits
     LengthFit Marking RankingCounts Replication Representabilities Representability Resampling Results Run
     SerialComparison SerialTableau Tableaux Typology Warnings Winners WordTableau"""
@@ -162,6 +162,8 @@ def every_result():
     sample = statistics.LanguageSample.of(statistics.Language(name, name, ("family",)) for name in "ab")
     return [
         *found,
+        stressdsl.search(stressdsl.loads(STUDY, {"observed": "{First: 2, Second: 1}"})),
+        stressdsl.why_hard(study, "First"),
         stressdsl.find_languages("Finnish"),
         statistics.edge_statistics(patterns, counts, seed=1),
         statistics.goodness_of_fit(counts, seed=1),

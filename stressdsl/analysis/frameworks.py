@@ -6,13 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, chain
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from stressdsl.analysis.optimality.bit_sets import packed
-from stressdsl.analysis.optimality.conditions import BitTableau, Ercs, consistent_with
+from stressdsl.analysis.optimality.conditions import BitTableau, Ercs, consistent_pairs, end_to_end
 from stressdsl.analysis.optimality.demotion import ranking_weights
 from stressdsl.analysis.solver.search import Pairs, rows_of
 from stressdsl.analysis.solver.simplex import Vertex
@@ -25,6 +23,7 @@ from stressdsl.stopping import check_stop
 
 Grammars = TypeVar("Grammars")  # those that give the winners so far
 FRAMEWORKS = ("ot", "hg")
+PAIRS_AT_ONCE = 5_000  # of a set of rankings and a contender
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +44,7 @@ class Contest:
 
     @cached_property
     def packed_conditions(self) -> tuple[Sequence[int], Sequence[int]]:
-        """The same, as `consistent_with` takes them."""
-        each = [list(chain(*conditions.listed)) for conditions in self.conditions]
-        return packed(list(chain(*each))), packed([0, *accumulate(map(len, each))])
+        return end_to_end(self.conditions)
 
 
 class Framework(ABC, Generic[Grammars]):
@@ -80,6 +77,12 @@ class Framework(ABC, Generic[Grammars]):
     def outcomes(self, grammars: Grammars, contest: Contest) -> list[tuple[int, Grammars]]:
         """Each contender that wins under some of these grammars, with those under which it does."""
 
+    def outcomes_of_each(
+        self, each: Sequence[Grammars], contest: Contest
+    ) -> Iterator[list[tuple[int, Grammars]]]:
+        """The same for many sets of grammars, in order."""
+        return (self.outcomes(grammars, contest) for grammars in each)
+
     @abstractmethod
     def giving(self, contest: Contest, winner: int) -> Grammars:
         """Grammars under which this contender wins."""
@@ -107,11 +110,23 @@ class Ranked(Framework[Ercs]):
         return BitTableau(vectors).winners(self.all_grammars(), self.tick)
 
     def outcomes(self, grammars: Ercs, contest: Contest) -> list[tuple[int, Ercs]]:
-        self.tick()
-        winners = consistent_with(self.constraints, list(chain(*grammars.listed)), *contest.packed_conditions)
-        if len(winners) == 1:
-            return [(winners[0], grammars)]
-        return [(winner, grammars.basis(contest.conditions[winner])) for winner in winners]
+        return next(self.outcomes_of_each([grammars], contest))
+
+    def outcomes_of_each(self, each: Sequence[Ercs], contest: Contest) -> Iterator[list[tuple[int, Ercs]]]:
+        at_once = max(1, PAIRS_AT_ONCE // len(contest.contenders))
+        for first in range(0, len(each), at_once):
+            self.tick()
+            batch = each[first : first + at_once]
+            winners: list[list[int]] = [[] for _ in batch]
+            for place, winner in consistent_pairs(
+                self.constraints, *end_to_end(batch), *contest.packed_conditions
+            ):
+                winners[place].append(winner)
+            for grammars, own in zip(batch, winners, strict=True):
+                if len(own) == 1:
+                    yield [(own[0], grammars)]
+                else:
+                    yield [(winner, grammars.basis(contest.conditions[winner])) for winner in own]
 
     def giving(self, contest: Contest, winner: int) -> Ercs:
         # Against the fixed rankings, a candidate that is no contender could win.

@@ -46,9 +46,10 @@ def typology(
     violate some one of these constraints, and `violating` those that violate each somewhere. Both take
     names or a definition.
 
-    With `observed` counts the theory is scored on them. If it has too many languages to list, or with
-    `listed=False`, each pattern is tried by itself for up to `time_limit` seconds. Each of the `families` of
-    patterns is a theory in place of the constraints, or with `beside` as well as them.
+    With `observed` counts the theory is scored on them. If its languages are too many or too slow to list, or
+    with `listed=False`, each pattern is tried by itself for up to `time_limit` seconds. `listed=True` insists
+    on the list. Each of the `families` of patterns is a theory in place of the constraints, or with `beside`
+    as well as them.
     """
     representing.check_time_limit(time_limit)
     if (obeying or violating) and families:
@@ -56,7 +57,9 @@ def typology(
             "a family of patterns has no parses, so its languages cannot be selected by a property"
         )
     if listed is False and (obeying or violating or not ties):
-        raise StressError("languages can be left out only if the typology is listed")
+        raise StressError(
+            "languages can be left out only if the typology is listed", hint="Leave out --no-list."
+        )
     if listed is False and not any(run.patterns for run in study.runs):
         raise StressError("without the list of languages only patterns are tried, and `patterns` is empty")
     if beside and not families:

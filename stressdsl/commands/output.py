@@ -17,7 +17,7 @@ from stressdsl.report.document import WIDEST_LINE, Block, Paragraph, told_once
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.terminal import new_console, say, show, show_diagnostics
 from stressdsl.report.views.reading import reading_view
-from stressdsl.report.wording import clipped, params_text
+from stressdsl.report.wording import clipped, counted, params_text
 from stressdsl.result import Result, plain
 
 WARNINGS_SHOWN = 2
@@ -68,13 +68,13 @@ class Output:
         patterns = (pattern for run in study.runs if run.plan.observed for pattern in run.patterns)
         answered = {one.outside_gen.errors[0].message for one in patterns if one.outside_gen}
         kept = [one for one in _reviewed(study) if one.message not in answered]
-        if everything:
+        if everything or not study.model.plan.observed:
             show_diagnostics(new_console(stderr=True), kept)
             return
         for warning in kept[:WARNINGS_SHOWN]:
             self.note(clipped(f"warning: {warning.message}", WIDEST_LINE))
-        if len(kept) > WARNINGS_SHOWN:
-            self.note(f"--full shows all {len(kept):,} warnings, with their places.")
+        if kept:
+            self.note(f"--full shows {counted(len(kept), 'warning')} in detail.")
 
     def show_view(self, view: Iterable[Block], *, full: bool = False) -> None:
         label = [Paragraph(self.run_label, "warning")] if self.run_label else []

@@ -59,9 +59,11 @@ framework_option = click.option(
 )
 @click.option("--beside", is_flag=True, help="With --family, compare the constraints with the family.")
 @click.option(
-    "--no-list",
-    is_flag=True,
-    help="Say which patterns are generated without listing the languages, which is faster if they are many.",
+    "--list/--no-list",
+    "listed",
+    default=None,
+    help="List the languages however long it takes, or only say which patterns are generated. "
+    "By default, a study with observed counts does without a list that is too long.",
 )
 @time_limit_option
 @full_option("Show every language, with the grammars that give it.")
@@ -80,7 +82,7 @@ def command(
     output: Output,
     given: Given,
     no_ties: bool,
-    no_list: bool,
+    listed: bool | None,
     everything: bool,
     out: Path | None,
     plot: Path | None,
@@ -97,15 +99,16 @@ def command(
     study = given.study()
     check_out(out, force)
     check_picture(plot, force)
-    if out and no_list:
+    if out and listed is False:
         raise StressError("--out writes the list of languages, so it cannot go with --no-list")
     if plot and not study.model.plan.observed:
         hint = "Add, for example: study { observed = { Initial: 92, Final: 51 } }"
         raise StressError("the plot shows what is covered, and the study has no observed counts", hint=hint)
     output.warn_before_scoring(study, everything)
-    listed = True if out else False if no_list else None
     with progress_bar() as progress:
-        found = typology(study, ties=not no_ties, listed=listed, progress=progress, **settings)
+        found = typology(
+            study, ties=not no_ties, listed=True if out else listed, progress=progress, **settings
+        )
     view = typology_view(found, notation_for(study.model, accents), everything)
     output.present(found, view, full=everything)
     files: dict[Path, str | bytes] = {out: found.as_patterns()} if out else {}

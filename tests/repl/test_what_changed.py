@@ -61,3 +61,11 @@ def test_a_new_constraint_is_reviewed_alone_with_the_same_warnings(repl):
     printed = repl(*START, "constraint Idle = *[stressed stressed]", "constraint Short = *[# any stressed #]")
     assert "`Idle` never tells two candidates of a word apart" in printed
     assert "`Short` never" not in printed  # though the longest word does not show it at work
+
+
+def test_a_second_typology_shows_the_change_in_coverage_even_without_the_list(repl):
+    observed = "study { observed = { Initial: 9, Final: 4 } }"
+    printed = repl(*START, observed, "search", "typology", "drop Right", "typology --no-list")
+    assert "cover 13 of the 13 observed languages." in printed
+    assert re.search("observed languages covered +13 +9", printed.split("Before and after")[1])
+    assert "The typology loses" not in printed

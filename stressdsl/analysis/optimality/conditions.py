@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -31,6 +31,11 @@ class Ercs:
         """They are read only now, since few of a large typology's conditions are ever looked at."""
         return [erc for erc in dict.fromkeys(self._given) if erc[1]]
 
+    @cached_property
+    def flat(self) -> list[int]:
+        """Each condition's winners, and then its losers."""
+        return list(chain(*self.listed))
+
     @property
     def all(self) -> int:
         return (1 << len(self.listed)) - 1
@@ -42,7 +47,7 @@ class Ercs:
     @cached_property
     def by_constraint(self) -> tuple[list[int], list[int]]:
         """The conditions that each constraint satisfies, and those that it breaks, if it comes first."""
-        return _transposed(self._width, list(chain(*self.listed)), self.constraints)
+        return _transposed(self._width, self.flat, self.constraints)
 
     @classmethod
     def of_pairs(cls, pairs: Iterable[tuple[int, int]], constraints: int) -> Ercs:
@@ -207,24 +212,32 @@ def _share_of_orders(
 
 
 @CompiledWhenBusy
-def consistent_with(given: Sequence[int], sets: Sequence[int], firsts: Sequence[int]) -> list[int]:
-    """Which of the sets of conditions some ranking meets along with those given, by constraint demotion.
+def consistent_pairs(
+    ours: Sequence[int], our_firsts: Sequence[int], theirs: Sequence[int], their_firsts: Sequence[int]
+) -> list[tuple[int, int]]:
+    """Which of our sets of conditions some ranking meets along with which of theirs, by constraint demotion.
 
-    Conditions are listed flat, as winners and then losers. `firsts` says where each set begins, and the
-    last ends.
+    The sets of each side are as `end_to_end` gives them.
     """
     found = []
-    for number in range(len(firsts) - 1):
-        unranked, before = -1, 0
-        while unranked and unranked != before:
-            before, unranked = unranked, 0
-            for place in range(0, len(given), 2):
-                unranked |= 0 if given[place] & ~before else given[place + 1]
-            for place in range(firsts[number], firsts[number + 1], 2):
-                unranked |= 0 if sets[place] & ~before else sets[place + 1]
-        if not unranked:
-            found.append(number)
+    for one in range(len(our_firsts) - 1):
+        for other in range(len(their_firsts) - 1):
+            unranked, before = -1, 0
+            while unranked and unranked != before:
+                before, unranked = unranked, 0
+                for place in range(our_firsts[one], our_firsts[one + 1], 2):
+                    unranked |= 0 if ours[place] & ~before else ours[place + 1]
+                for place in range(their_firsts[other], their_firsts[other + 1], 2):
+                    unranked |= 0 if theirs[place] & ~before else theirs[place + 1]
+            if not unranked:
+                found.append((one, other))
     return found
+
+
+def end_to_end(sets: Sequence[Ercs]) -> tuple[Sequence[int], Sequence[int]]:
+    """All their conditions, listed flat, and the places where each set begins and the last ends."""
+    each = [one.flat for one in sets]
+    return packed(list(chain(*each))), packed([0, *accumulate(map(len, each))])
 
 
 class BitTableau:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 from stressdsl import limits
 from stressdsl.analysis.frameworks import FRAMEWORKS as FRAMEWORKS
+from stressdsl.analysis.solver.search import OutOfTime
+from stressdsl.analysis.solver.timer import Timer
 from stressdsl.analysis.typology.languages import Typology, TypologyRun
 from stressdsl.analysis.typology.listing import Listing, listing_of, listing_of_family
 from stressdsl.analysis.typology.pooling import Pool
@@ -22,6 +25,8 @@ from stressdsl.model import Model, Params, Pattern, Study
 from stressdsl.progress import Progress, Task
 from stressdsl.prosody.patterns.recipes import Recipe
 from stressdsl.result import Result, Tables
+
+LISTING_SECONDS = 30.0  # for a theory that can be scored without its list of languages
 
 Families = Callable[[Model], Mapping[str, Sequence[Recipe]]]  # a run's parametric theories, by name
 
@@ -50,8 +55,8 @@ def typology(
 ) -> Typology:
     """Every language that some ranking or some weights give, and that has each run's `properties`.
 
-    Without `listed`, only the patterns are tried. With None, that happens if there are too many languages
-    and the study has observed counts.
+    Without `listed`, only the patterns are tried. With None, that happens if the study has observed counts
+    and the languages are too many, or too slow to list.
     """
     framework, words = framework.lower(), study.model.words
     if any(model.words != words for model in study.runs):
@@ -70,13 +75,20 @@ def typology(
             listing = listing_of_family(rival.members, model.space.inputs, number, ties)
             task.advance()
         elif listed is not False:
-            theory, wanted = Theory(model.space, framework, model.learner.fixed_rankings), properties(model)
+            timer, wanted = Timer(), properties(model)
+            is_needed = listed or wanted or not ties or not model.plan.observed
+            timer.allow(math.inf if is_needed else LISTING_SECONDS)
+            theory = Theory(model.space, framework, model.learner.fixed_rankings, timer.tick)
             try:
                 listing = listing_of(theory, number, ties, wanted, task.advance)
             except TooLargeToList as error:
-                if listed or wanted or not ties or not model.plan.observed:
+                if is_needed:
                     raise
                 why_unlisted = error.diagnostics[0].message
+            except OutOfTime:
+                why_unlisted = (
+                    f"the languages were not all found in {LISTING_SECONDS:g} seconds (--list waits for them)"
+                )
         listings.append(listing)
     pool = Pool(words, list(filter(None, listings)))
     task = Task(progress, "Trying patterns", listings.count(None))

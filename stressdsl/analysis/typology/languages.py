@@ -11,6 +11,7 @@ from stressdsl.analysis.optimality.bit_sets import bits
 from stressdsl.analysis.optimality.conditions import Erc, Ercs
 from stressdsl.analysis.typology.scores import Coverage, TheoryScore
 from stressdsl.analysis.typology.winners import Winner
+from stressdsl.collector import collector_paused
 from stressdsl.errors import StressError
 from stressdsl.model import Pattern
 from stressdsl.model.printing import pattern_text
@@ -213,6 +214,7 @@ class Typology(Result):
         scored: Tables = {"scores": self._scores, "overgenerated": self._overgenerated} if self.score else {}
         return listed | scored | {"patterns": self._patterns}
 
+    @collector_paused()
     def to_json(self) -> dict[str, Any]:
         return {
             "framework": self.framework,

@@ -11,7 +11,6 @@ import numpy as np
 from stressdsl import limits
 from stressdsl.analysis.frameworks import Contest, Framework, Weighted
 from stressdsl.analysis.optimality.demotion import ranking_base
-from stressdsl.analysis.solver.search import rows_of
 from stressdsl.analysis.typology.sampling import languages_found
 from stressdsl.analysis.typology.winners import (
     FEWER,
@@ -28,7 +27,10 @@ from stressdsl.model.catalogue import main_stress
 from stressdsl.prosody.spaces import Space
 
 WORTH_THINNING = 200
+REPORTED_EVERY = 200  # languages
 WORTH_SAMPLING = 1_000  # languages so far, in HG
+MANY_CONSTRAINTS = 40  # with more, grammars are sampled before anything is listed
+SAMPLED_FRONT, SAMPLED_VECTORS = 300, 5_000  # no further word is sampled after one has, or all have, so many
 
 
 class ParallelLanguages:
@@ -38,27 +40,30 @@ class ParallelLanguages:
         self._space, self.framework = space, framework
         self._vectors, _ = whole_violations(space.lattices)
         self.base = ranking_base(self._vectors, space.lattices)
-        trellis = trellis_of(space.lattices, [Part(word) for word in range(len(space.words))])
-        self._fronts = Fronts(trellis, self._vectors, self._thinned)
+        self._trellis = trellis_of(space.lattices, [Part(word) for word in range(len(space.words))])
+        self._fronts = Fronts(self._trellis, self._vectors, self._thinned)
         self._contests: dict[tuple[int, ...], Contest] = {}
         self._contest, self._best = cache(self._contest_of), cache(self._best_alone)
         # Short words settle most rankings, and have few contenders.
         self._order: list[int] = np.argsort(space.lattices.lengths, kind="stable").tolist()
+        self._may_sample = isinstance(framework, Weighted)
 
     def contender_count(self, word: int) -> int:
         return len(self._contest(word).contenders)
 
     def languages(self, advance: Callable[[float], None]) -> Iterator[tuple[tuple[Winner, ...], Any]]:
         """Each language's winners by word, with the grammars that give it. `advance` is told of 1 in all."""
-        known: dict[tuple[int, int], Winner] = {}
-        languages = self._search(self._order, lambda words: advance(0.7 * words / len(self._order)))
-        for choices, grammars in languages:
-            chosen = sorted(zip(self._order, choices, strict=True))
-            for word, choice in chosen:
-                if (word, choice) not in known:
-                    known[word, choice] = self._best_under(grammars, word).winner()
-            yield tuple(known[pair] for pair in chosen), grammars
-            advance(0.3 / len(languages))
+        if self.framework.constraints > MANY_CONSTRAINTS:
+            self._refuse_by_sampling(self._fronts_of_short_words())
+        choices, grammars = self._search(self._order, lambda words: advance(0.7 * words / len(self._order)))
+        by_word = []
+        for word, step in enumerate(np.argsort(self._order).tolist()):
+            _, firsts, places = np.unique(choices[:, step], return_index=True, return_inverse=True)
+            winners = [self._best_under(grammars[first], word).winner() for first in firsts.tolist()]
+            by_word.append([winners[place] for place in places.tolist()])
+            self.framework.tick()
+            advance(0.3 / len(self._order))
+        yield from zip(zip(*by_word, strict=True), grammars, strict=True)
 
     def giving(self, forms: Mapping[int, Collection[str]], main_only: bool) -> Iterator[Any]:
         """Sets of grammars, with none in common, under which these words have exactly these overt forms."""
@@ -71,7 +76,7 @@ class ParallelLanguages:
             return set(best.forms(len(forms[word]) + 1)) == set(forms[word])
 
         words = [word for word in self._order if word in forms]
-        return (grammars for _, grammars in self._search(words, allowed=allowed))
+        return iter(self._search(words, allowed=allowed)[1])
 
     def _best_under(self, grammars: Any, word: int) -> BestCandidates:
         return BestCandidates(self._space, self._vectors, word, self.framework.weights(grammars, self.base))
@@ -94,43 +99,74 @@ class ParallelLanguages:
             raise TooLargeToList(problem, hint=FEWER)
         return kept[self.framework.able_to_win(kept)] if len(kept) > WORTH_THINNING else kept
 
-    def _sampled_count(self) -> int:
-        contests = [one.contenders for one in dict.fromkeys(map(self._contest, self._order))]
-        fixed_rows = rows_of(self.framework.fixed, self.framework.constraints)
-        return languages_found(contests, fixed_rows, most_languages(self._space))
+    def _refuse_by_sampling(self, tableaux: list[Array]) -> None:
+        self._may_sample = False
+        check_language_count(
+            languages_found(tableaux, self.framework, most_languages(self._space)), self._space
+        )
+
+    def _every_contest(self) -> list[Array]:
+        return [one.contenders for one in dict.fromkeys(map(self._contest, self._order))]
+
+    def _fronts_of_short_words(self) -> list[Array]:
+        """With many constraints these have languages enough, and their contenders are slow to work out."""
+        fronts = Fronts(self._trellis, self._vectors, lambda rows: unbounded(rows, self.framework.tick))
+        tableaux: dict[tuple[int, ...], Array] = {}
+        for front in map(fronts.of, self._order):
+            tableaux[tuple(front.ravel().tolist())] = front
+            if len(front) > SAMPLED_FRONT or sum(map(len, tableaux.values())) > SAMPLED_VECTORS:
+                break
+        return list(tableaux.values())
 
     def _search(
         self,
         words: list[int],
         advance: Callable[[float], None] = lambda words: None,
         allowed: Callable[[int, int], bool] | None = None,
-    ) -> list[tuple[tuple[int, ...], Any]]:
+    ) -> tuple[Array, list[Any]]:
         """Every choice of a contender for each of these words that some grammars make, breadth first.
 
-        Every partial language extends to a whole one, so a typology that is too large is seen early.
+        Gives a row of choices for each language, and its grammars. Every partial language extends to a whole
+        one, so a typology that is too large is seen early.
         """
-        partial: list[tuple[tuple[int, ...], Any]] = [((), self.framework.all_grammars())]
+        choices, grammars = np.zeros((1, 0), np.int32), [self.framework.all_grammars()]
         step_of: dict[Contest, int] = {}
-        steps, may_sample = [], allowed is None and isinstance(self.framework, Weighted)
-        allowed = allowed or (lambda word, winner: True)
+        steps = []
         for word in words:
-            if not partial:
-                break
+            if not grammars:
+                return np.zeros((0, len(words)), np.int32), []
             contest = self._contest(word)
             if contest in step_of:
-                partial = [language for language in partial if allowed(word, language[0][step_of[contest]])]
                 advance(1)
             else:
-                step_of[contest], longer = len(step_of), []
-                for choices, grammars in partial:
-                    for winner, narrowed in self.framework.outcomes(grammars, contest):
-                        if allowed(word, winner):
-                            longer.append(((*choices, winner), narrowed))
-                    check_language_count(len(longer), self._space, word)
-                    if may_sample and len(longer) > WORTH_SAMPLING:
-                        may_sample = False
-                        check_language_count(self._sampled_count(), self._space)
-                    advance(1 / len(partial))
-                partial = longer
+                step_of[contest] = len(step_of)
+                parents, winners, grammars = self._branched(grammars, word, advance, allowed)
+                choices = np.column_stack([choices[parents], np.array(winners, np.int32)])
             steps.append(step_of[contest])
-        return [(tuple(choices[step] for step in steps), grammars) for choices, grammars in partial]
+            if allowed:
+                kept = [row for row, one in enumerate(choices[:, steps[-1]].tolist()) if allowed(word, one)]
+                choices, grammars = choices[kept], [grammars[row] for row in kept]
+        return choices[:, steps], grammars
+
+    def _branched(
+        self,
+        each: list[Any],
+        word: int,
+        advance: Callable[[float], None],
+        allowed: Callable[[int, int], bool] | None,
+    ) -> tuple[list[int], list[int], list[Any]]:
+        """Divides sets of grammars by this word's winner. Gives each part's origin, winner and grammars."""
+        parents, winners, grammars, most = [], [], [], most_languages(self._space)
+        for parent, outcomes in enumerate(self.framework.outcomes_of_each(each, self._contest(word))):
+            for winner, narrowed in outcomes:
+                if not allowed or allowed(word, winner):
+                    parents.append(parent)
+                    winners.append(winner)
+                    grammars.append(narrowed)
+            if len(grammars) > most:
+                check_language_count(len(grammars), self._space, word)
+            if self._may_sample and not allowed and len(grammars) > WORTH_SAMPLING:
+                self._refuse_by_sampling(self._every_contest())
+            if not parent % REPORTED_EVERY:
+                advance(min(REPORTED_EVERY, len(each) - parent) / len(each))
+        return parents, winners, grammars

@@ -12,6 +12,8 @@ from stressdsl.analysis.typology.theory import Theory
 from stressdsl.analysis.typology.winners import TooLargeToList
 from stressdsl.model import Model
 
+MOST_COUNTED = 60  # constraints. With more, counting rankings would only use up its time
+
 
 def verdicts_one_by_one(
     model: Model, targets: Sequence[Target], framework: str, seconds: float, advance: Callable[[float], None]
@@ -40,7 +42,7 @@ def verdicts_one_by_one(
 def _shares(
     theory: Theory, targets: Sequence[Target], gives: dict[TargetKey, bool | None]
 ) -> dict[str, float] | None:
-    total = theory.grammar_count
+    total = theory.grammar_count if theory.framework.constraints <= MOST_COUNTED else None
     if not total:
         return None
     shares, patterns = {}, leading(targets)

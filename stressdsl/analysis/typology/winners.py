@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from stressdsl import limits
 from stressdsl.array_types import Array
@@ -20,8 +20,7 @@ class TooLargeToList(StressError):
     """The typology is past a limit, and cannot be listed."""
 
 
-@dataclass(frozen=True)
-class Winner:
+class Winner(NamedTuple):
     """The candidates of a word that share the winning violations."""
 
     forms: tuple[str, ...]  # several are a tie

@@ -8,11 +8,11 @@ from stressdsl.analysis.typology.languages import TypologyRun
 from stressdsl.analysis.typology.scores import TheoryScore
 from stressdsl.model import Params
 from stressdsl.phrases import some
-from stressdsl.report.document import Block, Cell, Columns, Paragraph, legend, notes
-from stressdsl.report.wording import clipped, counted, in_table, params_text
+from stressdsl.report.document import Block, Cell, Columns, Paragraph, Phrases, legend, notes
+from stressdsl.report.wording import clipped, counted, in_table, listed, params_text
 
 FRAMEWORK_NAMES = {"ot": "Optimality Theory (OT)", "hg": "Harmonic Grammar (HG)"}
-NAMES_SHOWN, THEORIES_SHOWN = 8, 10
+NAMES_SHOWN, COUNTS_SHOWN, THEORIES_SHOWN = 8, 5, 10
 NAME_WIDTH = 48
 OVERGENERATED = "`overgenerated` counts the patterns that are generated and that no observed language has."
 
@@ -39,22 +39,23 @@ def covers(score: TheoryScore) -> str:
     )
 
 
-def _with_counts(counts: Mapping[str, float], everything: bool) -> str:
-    return names_text([f"{name} ({amount(count)})" for name, count in counts.items()], everything)
+def _with_counts(before: str, counts: Mapping[str, float], everything: bool) -> Phrases:
+    shown = list(counts.items())[: None if everything else COUNTS_SHOWN]
+    more = [f"and {len(counts) - len(shown):,} more"] if len(shown) < len(counts) else []
+    return Phrases([before, *listed([f"{name} ({amount(count)})" for name, count in shown]), *more])
 
 
-def missed_patterns(missed: Mapping[str, float], everything: bool) -> Paragraph:
+def missed_patterns(missed: Mapping[str, float], everything: bool) -> Block:
     if not missed:
         return Paragraph("No observed pattern is missed.")
-    return Paragraph(f"Patterns missed, with their numbers of languages: {_with_counts(missed, everything)}")
+    return _with_counts("Patterns missed, with their numbers of languages:", missed, everything)
 
 
 def misses(score: TheoryScore, everything: bool) -> Iterator[Block]:
     if score.missed or not score.undecided:
         yield missed_patterns(score.missed, everything)
     if score.undecided:
-        undecided = _with_counts(score.undecided, everything)
-        yield Paragraph(f"Undecided, so try a longer --time-limit: {undecided}", "warning")
+        yield _with_counts("Undecided, so try a longer --time-limit:", score.undecided, everything)
     if everything:
         yield from (Paragraph(f"No candidate fits {name}: {why}.") for name, why in score.outside_gen.items())
     elif score.outside_gen:

@@ -15,12 +15,13 @@ from stressdsl.report.wording import clipped, counted, in_table
 
 SIZES_SHOWN = 12
 OTHER_ROWS_SHOWN = 3
-NAME_WIDTH, REMEDY_WIDTH = 24, 82
+NAME_WIDTH, POOL_WIDTH, REMEDY_WIDTH = 24, 64, 82
+_HEADERS = ("size", "languages", "patterns", "overgenerated", "exact")
 
 
 def subsets_view(found: BestSubsets, notation: Notation = str, everything: bool = False) -> Iterator[Block]:
     """The answer, and then what fits on one screen, or else `everything`."""
-    run = max(found.runs, key=lambda run: (run.leader.languages / run.observed.languages, -run.leader.size))
+    run = min(found.runs, key=_badness)
     yield _answer(run, FRAMEWORK_NAMES[found.framework])
     if len(found.runs) > 1:
         yield Paragraph(
@@ -29,8 +30,14 @@ def subsets_view(found: BestSubsets, notation: Notation = str, everything: bool 
     if everything:
         for one in found.runs:
             yield from _in_full(one, notation)
+    elif len(found.runs) > 1:
+        yield from _pools(found.runs)
     else:
         yield from _in_brief(run, notation)
+
+
+def _badness(run: SearchRun) -> tuple[float, int]:
+    return -run.leader.languages / run.observed.languages, run.leader.size
 
 
 def _answer(run: SearchRun, framework: str) -> Paragraph:
@@ -43,11 +50,24 @@ def _answer(run: SearchRun, framework: str) -> Paragraph:
     return Paragraph(f"In {framework}, {how} cover {amount(leader.languages)} of the {observed}.", "strong")
 
 
+def _pools(runs: Sequence[SearchRun]) -> Iterator[Block]:
+    """A row for each run of a sweep, from the best."""
+    rows = [
+        [clipped(theory_name(run.params), POOL_WIDTH), *_figures(run.leader)]
+        for run in sorted(runs, key=_badness)
+    ]
+    yield Columns(["pool", *_HEADERS], rows, title="The best subset of each pool", rest=in_table("best"))
+    yield from _meanings([run.leader for run in runs])
+    yield from legend("--full shows every subset of every pool, and --set chooses one pool.")
+
+
 def _in_brief(run: SearchRun, notation: Notation) -> Iterator[Block]:
     leader, shown = run.leader, run.best[: run.leader.size]
     if len(shown) > SIZES_SHOWN:
         shown = (*shown[: SIZES_SHOWN - 1], leader)
     yield from _sizes(shown, leader)
+    if len(shown) < leader.size:
+        yield from notes(f"The sizes between {shown[-2].size} and {leader.size} are shown with --full.")
     if larger := run.best[leader.size :]:
         verb = "covers" if all(one.exact for one in larger) else "was found to cover"
         yield from notes(f"No larger subset, up to size {larger[-1].size:,}, {verb} more languages.")
@@ -92,19 +112,23 @@ def _sizes(best: Sequence[BestSubset], leader: BestSubset) -> Iterator[Block]:
     yield Paragraph(f"The best subset is {_key(names[: leader.size], numbers)}.")
     if others := names[leader.size :]:
         yield Paragraph(f"The subsets of other sizes also use {_key(others, numbers)}.")
-    rows = [
-        [
-            f"{one.size:,}",
-            amount(one.languages),
-            f"{one.patterns:,}",
-            "not known" if one.overgenerated_count is None else f"{one.overgenerated_count:,}",
-            "yes" if one.exact else "no",
-            _ranges([numbers[name] for name in one.constraints]),
-        ]
-        for one in best
-    ]
-    headers = ["size", "languages", "patterns", "overgenerated", "exact", "constraints"]
+    rows = [[*_figures(one), _ranges([numbers[name] for name in one.constraints])] for one in best]
+    headers = [*_HEADERS, "constraints"]
     yield Columns(headers, rows, len(headers), "The best subset of each size, and what it covers")
+    yield from _meanings(best)
+
+
+def _figures(subset: BestSubset) -> list[str]:
+    return [
+        f"{subset.size:,}",
+        amount(subset.languages),
+        f"{subset.patterns:,}",
+        "not known" if subset.overgenerated_count is None else f"{subset.overgenerated_count:,}",
+        "yes" if subset.exact else "no",
+    ]
+
+
+def _meanings(best: Sequence[BestSubset]) -> Iterator[Block]:
     yield from legend(OVERGENERATED)
     if any(one.overgenerated is None for one in best):
         yield from legend("It is not known where the typology was too large to list in the time.")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from stressdsl.analysis.typology.languages import Typology
 from stressdsl.analysis.typology.scores import TheoryScore
-from stressdsl.report.document import Block, Columns, Paragraph, legend, notes
+from stressdsl.report.document import Block, Columns, Paragraph, legend
 from stressdsl.report.views import scores
 from stressdsl.report.views.factorial_languages import in_brief, in_detail, is_short
 from stressdsl.report.views.grid import pattern_grid
@@ -54,12 +54,16 @@ def _scored(typology: Typology, score: TheoryScore, notation: Notation, everythi
     yield from scores.misses(score, everything)
     if everything or is_one:
         yield from scores.share_sentences(score, grammars)
+    if is_one and typology.framework == "ot" and score.coverage.patterns and not score.share_fit:
+        yield Paragraph(
+            "There are too many rankings to count, so their shares are not compared with the counts."
+        )
     subject = "They generate" if is_one else "Together they generate"
     yield from overgeneration_view(score, subject, notation, GROUPS_SHOWN // min(len(runs), 2))
     if why := typology.why_unlisted:
         yield Paragraph("")
         yield Paragraph(f"What is overgenerated is not known, because {why}.")
-        yield from notes("--no-list saves the time that it takes to find that out.")
+        yield from legend("--no-list gives the same answer sooner.")
     if everything:
         yield from one_by_one(score.overgenerated or (), notation)
         yield from scores.share_table(score, grammars)
@@ -78,7 +82,14 @@ def _rivals(typology: Typology, together: TheoryScore, everything: bool) -> Iter
     if equals == 1:
         yield Paragraph(f"That is {theory_name(best.params)}{framework}.")
     else:
-        yield Paragraph(f"{equals:,} of them cover that many languages{framework}.")
+        others = (
+            "the other"
+            if len(scored) == 2
+            else "all the others"
+            if equals == len(scored)
+            else counted(equals - 1, "other")
+        )
+        yield Paragraph(f"That is {theory_name(best.params)}{framework}. It ties with {others}.")
     yield from scores.side_by_side(typology.runs, together, everything)
     yield Paragraph("")
     yield Paragraph("The rest is about all of the theories together.", "strong")

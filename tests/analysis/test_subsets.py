@@ -84,7 +84,7 @@ SEEDS = range(30)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_finding_is_true_of_every_subset_that_it_settles(seed):
+def test_a_proof_is_true_of_every_subset_that_it_settles(seed):
     pool = random_pool(seed)
     theory = Theory(pool.model.space, pool.framework, pool.model.learner.fixed_rankings)
     for language, pattern in zip(pool.languages, pool.model.patterns, strict=True):
@@ -92,9 +92,9 @@ def test_a_finding_is_true_of_every_subset_that_it_settles(seed):
             prover = theory.prover(pattern.forms, main_only)
             truth = [pool.gives(subset, language, main_only) for subset in range(2**POOL)]
             for subset in random.Random(seed).sample(range(2**POOL), 2**POOL):
-                finding = prover.ask(subset)
-                assert finding.settles(subset)
-                assert {truth[other] for other in range(2**POOL) if finding.settles(other)} == {finding.gives}
+                proof = prover.ask(subset)
+                assert proof.settles(subset)
+                assert {truth[other] for other in range(2**POOL) if proof.settles(other)} == {proof.gives}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -145,20 +145,8 @@ def test_the_best_subsets_of_gordon_s_twelve_are_those_of_an_independent_run(mon
     compiled, compile_words = [], Compiler.compile
     monkeypatch.setattr(Compiler, "compile", lambda *given: compiled.append(1) or compile_words(*given))
     found = stressdsl.search(stressdsl.loads(GORDON))
-    assert [one.languages for one in found.best] == [
-        74,
-        143,
-        203,
-        215,
-        225,
-        237,
-        250,
-        268,
-        280,
-        292,
-        304,
-        305,
-    ]
+    independent = [74, 143, 203, 215, 225, 237, 250, 268, 280, 292, 304, 305]
+    assert [one.languages for one in found.best] == independent
     assert all(one.exact for one in found.best)
     assert not set(found.best[5].constraints) <= set(found.best[6].constraints)
     assert len(compiled) == 2  # the pool, and the pool with the library
