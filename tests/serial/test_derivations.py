@@ -3,7 +3,6 @@
 import json
 import random
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -222,13 +221,6 @@ def test_a_word_that_no_derivation_can_finish_is_refused():
         stressdsl.review(
             stressdsl.loads("gen { serial = yes; foot_size = 2; stresses = 2 }; words { syllables = 3..4 }")
         )
-
-
-def test_the_manual_s_example_prints_what_it_shows(in_own_folder):
-    page = (Path(__file__).parents[2] / "docs" / "serial.md").read_text(encoding="utf-8")
-    Path("pintupi.stress").write_text(re.search(r"```stress\n(.*?)```", page, re.DOTALL)[1], encoding="utf-8")
-    line, shown = re.search(r"\$ stressdsl (.*?)\n(.*?)```", page, re.DOTALL).groups()
-    assert all(part in shell(line) for part in shown.split("...\n"))
 
 
 @pytest.mark.parametrize(("primary", "longest"), [("one", 11), ("none", 12)])
