@@ -64,8 +64,8 @@ def overgeneration_view(score: TheoryScore, subject: str, notation: Notation, mo
     if score.overgenerated is None:
         return
     count, every = score.overgenerated_count, counted(score.overt_count or 0, "stress pattern")
-    which = f"No observed language has {count:,} of them" if count else "Each is observed"
-    ending = f", so {'that one is' if count == 1 else 'those are'} overgenerated" if count else ""
+    verb, them = ("is", "it") if count == 1 else ("are", "them")
+    which = f"of which {count:,} {verb} overgenerated: no observed language has {them}"
     yield Paragraph("")
-    yield Paragraph(f"{subject} {every}. {which}{ending}.", "strong")
+    yield Paragraph(f"{subject} {every}, {which if count else 'and overgenerate none'}.", "strong")
     yield from by_nearest_pattern(score.overgenerated, notation, most)

@@ -30,7 +30,7 @@ def rankings_view(found: Rankings, everything: bool = False) -> Iterator[Block]:
     if ranked:
         yield from legend("`A >> B` says that A outranks B. Any order within braces gives the pattern.")
     if any(one.conditions is None for one in ranked):
-        yield from notes("See the necessary conditions with --pattern NAME or --full.")
+        yield from notes("See the necessary conditions with --full, or with `rank --pattern NAME`.")
     if any(one.varies for _, _, one in every):
         yield from legend("Where a word varies, only its likeliest forms have to beat the others.")
 
