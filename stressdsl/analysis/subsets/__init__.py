@@ -26,7 +26,7 @@ from stressdsl.prosody.constraints.terms import Constraint
 
 SECONDS = 30.0
 LARGEST = 20  # size, by default
-EXTRA_TIME = 0.2  # as a share of the limit: for what is overgenerated, and again for what to add
+LISTING_TIME, ADDING_TIME = 0.1, 0.2  # as shares of the limit: for what is overgenerated, and what to add
 
 Library = Callable[[Model], Sequence[Constraint]]
 
@@ -60,11 +60,11 @@ def search(
     found = [
         pool.best(own, time_limit, advance=searching.advance) for pool, own in zip(pools, sizes, strict=True)
     ]
-    task, runs = Task(progress, "Proof what each overgenerates and misses", 2 * len(pools)), []
+    task, runs = Task(progress, "Finding what each overgenerates and misses", 2 * len(pools)), []
     for pool, best in zip(pools, found, strict=True):
-        counts, extra_time = languages_by_pattern(pool.targets), EXTRA_TIME * time_limit
-        described = tuple(_with_overgeneration(pool, best, extra_time, task.advance))
-        additions = tuple(_additions(pool, framework, library, extra_time))
+        counts = languages_by_pattern(pool.targets)
+        described = tuple(_with_overgeneration(pool, best, LISTING_TIME * time_limit, task.advance))
+        additions = tuple(_additions(pool, framework, library, ADDING_TIME * time_limit))
         observed = Coverage(len(counts), as_count(sum(counts.values())))
         runs.append(SearchRun(pool.model.params, pool.model.constraints, observed, described, additions))
         task.advance()

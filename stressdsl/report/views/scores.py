@@ -64,7 +64,7 @@ def misses(score: TheoryScore, everything: bool) -> Iterator[Block]:
     if count := score.main_stress_only:
         yield from notes(
             f"Secondary stress was not reported for {amount(count)} of the covered languages, "
-            "so only their main stress is compared."
+            "so only main stress is compared there."
         )
 
 

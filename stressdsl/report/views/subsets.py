@@ -131,7 +131,9 @@ def _figures(subset: BestSubset) -> list[str]:
 def _meanings(best: Sequence[BestSubset]) -> Iterator[Block]:
     yield from legend(OVERGENERATED)
     if any(one.overgenerated is None for one in best):
-        yield from legend("It is not known where the typology was too large to list in the time.")
+        yield from legend(
+            "Where that is not known, the typology was too large to list. A longer --time-limit may help."
+        )
     if all(one.exact for one in best):
         yield from legend("`exact` says that no other subset of that size covers more languages.")
     else:
