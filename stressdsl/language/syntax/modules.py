@@ -41,7 +41,8 @@ def locate(name: str | Path) -> Path:
     nearby = [*shelved, *map(str, path.parent.glob("*.stress"))]
     raise StressError(
         f"there is no file `{name}`",
-        hint=suggest(str(name), nearby) or "`stressdsl list` shows the bundled ones.",
+        hint=suggest(str(name), nearby)
+        or "Check its name, and that you are in its folder. `stressdsl list` shows the bundled files.",
     )
 
 
@@ -84,7 +85,11 @@ class _Linker:
             circle = " uses ".join(link.name for link in (*chain[chain.index(real) :], real))
             raise StressError(f"these files use each other in a circle: {circle}", name.span)
         if len(chain) >= limits.NESTING:
-            raise StressError(f"files use each other more than {limits.NESTING} deep", name.span)
+            raise StressError(
+                f"this file is reached through more than {limits.NESTING} `use` statements, which is the "
+                "limit",
+                name.span,
+            )
         if real not in self._modules:
             self._modules[real] = self.link(_parsed_once(source), path.parent, (*chain, real))
         return self._modules[real]
