@@ -57,6 +57,12 @@ time_limit_option = click.option(
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 4096), help="How many threads to use. The default is one for each core."
 )
+plot_option = click.option(
+    "--plot",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Draw the theories side by side, as .png, .svg or .pdf.",
+)
 force_option = click.option("--force", is_flag=True, help="Replace files that already exist.")
 
 

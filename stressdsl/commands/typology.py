@@ -17,6 +17,7 @@ from stressdsl.commands.options import (
     force_option,
     full_option,
     out_option,
+    plot_option,
     study_options,
     time_limit_option,
 )
@@ -68,12 +69,7 @@ framework_option = click.option(
 @time_limit_option
 @full_option("Show every language, with the grammars that give it.")
 @out_option("Write the languages to a file, as patterns that another study can use.", "FILE.stress")
-@click.option(
-    "--plot",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Draw what each theory covers and overgenerates, as .png, .svg or .pdf.",
-)
+@plot_option
 @captions_option
 @force_option
 @accents_option
