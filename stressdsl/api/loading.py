@@ -13,6 +13,7 @@ from stressdsl.language.review import Warnings as Warnings
 from stressdsl.language.syntax.modules import is_stress_file as is_stress_file
 from stressdsl.language.syntax.modules import locate, read_source
 from stressdsl.model import Overrides, Study
+from stressdsl.progress import Progress
 
 
 @checked
@@ -40,7 +41,10 @@ def with_claims_checked(study: Study) -> Study:
     return study
 
 
-review = takes_study(reviewing.review)
+@takes_study
+def review(study: Study, *, progress: Progress | None = None) -> Warnings:
+    """The study's warnings, each once. Raises StressError for a model that is too large to compile."""
+    return reviewing.review(study, progress=progress)
 
 
 def text_of(file: str | Path) -> str:
