@@ -15,14 +15,15 @@ from stressdsl.commands.options import (
     data_option,
     file_argument,
     force_option,
+    full_option,
     jobs_option,
     json_option,
+    plot_option,
     seed_option,
     set_option,
     trials_option,
 )
 from stressdsl.commands.output import Output
-from stressdsl.commands.theories import compile_and_warn, full_option, plot_option
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.views.held_out import held_out_view
 
@@ -47,7 +48,7 @@ from stressdsl.report.views.held_out import held_out_view
     metavar="SECONDS",
     help="How long to count each theory's rankings, before leaving that score out.",
 )
-@full_option
+@full_option("Also show every run by itself, the predicted counts, and each family's score.")
 @plot_option
 @force_option
 @set_option
@@ -57,7 +58,7 @@ def command(
     given: Given,
     trials: int | None,
     data: int | None,
-    full: bool,
+    everything: bool,
     plot: Path | None,
     force: bool,
     **settings: Any,
@@ -69,10 +70,10 @@ def command(
     """
     study = given.study(resized(trials, data))
     check_picture(plot, force)
-    compile_and_warn(output, study, full)
+    output.warn_before_scoring(study, everything)
     with progress_bar() as progress:
         found = score(study, progress=progress, **settings)
-    output.present(found, () if output.as_json else held_out_view(found, full))
+    output.present(found, held_out_view(found, everything), full=everything)
     if plot:
         from stressdsl.report.plots.held_out import held_out_plot
 

@@ -154,6 +154,7 @@ def test_with_one_language_in_each_family_the_interval_is_student_s():
     assert (found.low, found.high) == pytest.approx(
         stats.t.interval(0.95, 4, values.mean(), stats.sem(values))
     )
+    assert held_out.per_language(values[3:], np.ones((2, 1))).high == 0
     # More languages that only repeat their families add no precision.
     assert held_out.per_language(10 * values, np.full((5, 1), 10)).high == pytest.approx(found.high)
 
@@ -217,7 +218,7 @@ def test_the_command_answers_first_and_agrees_with_python(in_own_folder):
 def test_many_theories_still_fit_on_a_screen(in_own_folder):
     Path("study.stress").write_text(text_of(more="sweep p in 0..0.7 by 0.02"))
     lines = shell("score study.stress --trials 2 --data 5").splitlines()
-    assert len(lines) <= 40 and any("more theories with --full" in line for line in lines)
+    assert len(lines) <= 40 and any("16 more rows with --full" in line for line in lines)
 
 
 def test_a_name_is_only_text_in_the_plot_and_the_notebook():

@@ -72,10 +72,11 @@ def highest_score(counts: Floats) -> float:
     return sum(share * math.log(share) for share in shares.tolist() if share)
 
 
-def per_language(totals: Floats, counts: Floats) -> Estimate:
+def per_language(totals: Floats, counts: Floats, highest: float = 0) -> Estimate:
     """The mean over languages, given each family's total. The interval takes families to be independent.
 
-    It is Student's interval, with the usual standard error for a sample of clusters.
+    It is Student's interval, with the usual standard error for a sample of clusters. It stops at
+    `highest`, since a log-likelihood cannot be above 0.
     """
     from scipy.special import stdtrit
 
@@ -83,4 +84,4 @@ def per_language(totals: Floats, counts: Floats) -> Estimate:
     mean = float(totals.sum() / sizes.sum())
     squares = ((totals - mean * sizes) ** 2).sum() * families / (families - 1)
     margin = float(stdtrit(families - 1, TAILS[1]) * math.sqrt(squares) / sizes.sum())
-    return Estimate(mean, mean - margin, mean + margin)
+    return Estimate(mean, mean - margin, min(mean + margin, highest))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from stressdsl import limits
 from stressdsl.array_types import Array
@@ -16,12 +16,11 @@ PARSES_KEPT = 10
 FEWER = "Use fewer constraints, or fewer or shorter words."
 
 
-class TooLarge(StressError):
+class TooLargeToList(StressError):
     """The typology is past a limit, and cannot be listed."""
 
 
-@dataclass(frozen=True)
-class Winner:
+class Winner(NamedTuple):
     """The candidates of a word that share the winning violations."""
 
     forms: tuple[str, ...]  # several are a tie
@@ -31,7 +30,7 @@ class Winner:
 
 def check_tie_count(forms: int, word: str) -> None:
     if forms > limits.TIED_FORMS:
-        raise TooLarge(
+        raise TooLargeToList(
             f"more than {limits.TIED_FORMS:,} forms of {word} tie in one language",
             hint="Add constraints that tell them apart, or use shorter words.",
         )
@@ -46,7 +45,9 @@ def check_language_count(languages: int, space: Space, word: int | None = None) 
     if languages > (most := most_languages(space)):
         what = "ways of deriving its languages" if space.is_serial else "languages"
         problem = f"the typology has more than {most:,} {what}, which is the limit"
-        raise TooLarge(problem + ("" if word is None else f", by the word {space.words[word]}"), hint=FEWER)
+        raise TooLargeToList(
+            problem + ("" if word is None else f", by the word {space.words[word]}"), hint=FEWER
+        )
 
 
 class BestCandidates:

@@ -3,23 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from stressdsl.model import Params
 from stressdsl.report.document import Block, Cell, Columns, Paragraph, Styled, legend, notes
-from stressdsl.report.screen import clipped, first_that_fits
-from stressdsl.report.wording import counted, interval, params_text, percent, with_interval
+from stressdsl.report.wording import clipped, counted, in_table, interval, params_text, percent, with_interval
 from stressdsl.simulation.scoring.results import Choice, HeldOutScores, ScoredSample, ScoredTheory
 
-_ROWS_TRIED = (30, 12, 8, 5, 3, 1)  # theories in a table, until the view fits on a screen
+_ROWS_SHOWN, _FEWEST_ROWS = 20, 3  # of theories: in all the tables together, and in each
 _NAME_WIDTH, _CHOICE_WIDTH = 24, 48
 _NOT_COUNTED = "–"
-
-
-def held_out_view(scores: HeldOutScores, full: bool = False) -> list[Block]:
-    if full:
-        return list(_view(scores, None))
-    return first_that_fits(*(partial(_view, scores, most) for most in _ROWS_TRIED))
 
 
 def theory_name(theory: ScoredTheory) -> str:
@@ -38,12 +30,13 @@ def sample_title(sample: ScoredSample) -> str:
     return f"{sizes} ({params_text(sample.params)})" if sample.params else sizes
 
 
-def _view(scores: HeldOutScores, most: int | None) -> Iterator[Block]:
-    """Without `most`, every theory is shown, and all the details."""
+def held_out_view(scores: HeldOutScores, everything: bool = False) -> Iterator[Block]:
+    """The answer and a table of theories for each set of languages, and with `everything` the details."""
+    most = max(_ROWS_SHOWN // len(scores.samples), _FEWEST_ROWS)
     for sample in scores.samples:
         yield from _answer(sample)
-        yield _theories_table(sample, most)
-        if most is None:
+        yield _theories_table(sample, most, everything)
+        if everything:
             yield from (_runs_table(sample), _patterns_table(sample), _families_table(sample))
         yield Paragraph("")
     theories = [theory for sample in scores.samples for theory in sample.theories]
@@ -55,7 +48,7 @@ def _view(scores: HeldOutScores, most: int | None) -> Iterator[Block]:
     )
     if not all(theory.rankings for theory in theories):
         yield from notes(f"{_NOT_COUNTED} means that the rankings took too long to count. See --time-limit.")
-    more = "" if most is None else " --full shows every run, pattern and family."
+    more = "" if everything else " --full shows every run, pattern and family."
     yield from notes(f"The seed was {scores.seed}.{more}")
 
 
@@ -67,7 +60,7 @@ def _answer(sample: ScoredSample) -> Iterator[Block]:
         verdict = "worse than" if score.high < sample.equal_shares - 1e-9 else "not clearly better than"
     gain = f", {percent(explained, 0)} of the way to the ceiling" if explained and explained > 0.005 else ""
     yield Paragraph(f"Learners score {with_interval(score, 2)}: {verdict} equal shares{gain}.", "strong")
-    yield Paragraph(clipped(f"These are {sample_title(sample)}."))
+    yield Paragraph(f"These are {sample_title(sample)}.")
     rankings = f"the share of rankings {sample.rankings.score.value:.2f}, " if sample.rankings else ""
     yield Paragraph(
         f"Equal shares score {sample.equal_shares:.2f}, {rankings}the other families' shares "
@@ -75,23 +68,22 @@ def _answer(sample: ScoredSample) -> Iterator[Block]:
     )
 
 
-def _theories_table(sample: ScoredSample, most: int | None) -> Columns:
-    shown = sample.theories[:most]
+def _theories_table(sample: ScoredSample, most: int, everything: bool) -> Columns:
     rows: list[Sequence[Cell]] = []
-    for theory in shown:
+    for theory in sample.theories:
         rankings = f"{theory.rankings.score.value:.2f}" if theory.rankings else _NOT_COUNTED
-        behind = "" if theory is shown[0] else with_interval(theory.behind_best, 2)
+        behind = "" if theory is sample.theories[0] else with_interval(theory.behind_best, 2)
         name, fitted = theory_name(theory), _choice_text(theory.learners.choice, sample, theory.params)
         score = theory.learners.score
-        if most is not None:
+        if not everything:
             name, fitted = clipped(name, _NAME_WIDTH), clipped(fitted, _CHOICE_WIDTH)
         rows.append([name, fitted, Styled(f"{score.value:.2f}", "strong"), behind, rankings])
-    left_out = len(sample.theories) - len(shown)
     return Columns(
         ["theory", "what fits all families best", "learners", "behind the best", "rankings"],
         rows,
         left=2,
-        note=f"{counted(left_out, 'more theory', 'more theories')} with --full." if left_out else "",
+        rest=in_table("theories"),
+        most_rows=most,
     )
 
 

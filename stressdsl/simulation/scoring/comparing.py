@@ -128,7 +128,7 @@ def _chosen_among(sample: Sample, rivals: Sequence[_FittedRun]) -> HeldOutScore:
 def _difference(sample: Sample, first: HeldOutScore, second: HeldOutScore) -> Estimate:
     pairs = zip(first.families, second.families, strict=True)
     totals = np.array([(one.score - other.score) * one.languages for one, other in pairs])
-    return held_out.per_language(totals, sample.counts)
+    return held_out.per_language(totals, sample.counts, highest=np.inf)
 
 
 def _scored_run(sample: Sample, fitted: _FittedRun, run: Run) -> ScoredRun:

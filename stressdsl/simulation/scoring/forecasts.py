@@ -10,7 +10,7 @@ import numpy as np
 from stressdsl.analysis.solver.search import OutOfTime
 from stressdsl.analysis.solver.timer import Timer
 from stressdsl.analysis.typology.theory import Theory
-from stressdsl.analysis.typology.winners import TooLarge
+from stressdsl.analysis.typology.winners import TooLargeToList
 from stressdsl.array_types import Floats
 from stressdsl.model import Model
 from stressdsl.simulation.experiment import first_chains, first_trials
@@ -58,7 +58,7 @@ def from_rankings(model: Model, seconds: float) -> Forecast | None:
             if (count := theory.ranking_count(pattern.forms)) is None:
                 return None
             counts.append(count)
-    except (OutOfTime, TooLarge):
+    except (OutOfTime, TooLargeToList):
         return None
     most = max(*counts, 1)  # the counts themselves can be too large for a float
     shares = [count / most / alike[one.signature] for count, one in zip(counts, model.patterns, strict=True)]
