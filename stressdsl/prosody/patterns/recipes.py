@@ -76,8 +76,15 @@ class Recipe:
     @cached_property
     def steps(self) -> Hashable | None:
         """If it has only steps, then with its space they decide its forms."""
-        steps = tuple((one.action, one.lengths, one.matching, one.manner) for one in self.instructions)
-        return steps if steps and all(isinstance(action, Step) for action, *_ in steps) else None
+
+        def spelled_out(action: Hashable) -> Hashable:
+            return (action.recipe.steps, action.change) if isinstance(action, Like) else action
+
+        if not (self.instructions and self.has_only_steps):
+            return None
+        return tuple(
+            (spelled_out(one.action), one.lengths, one.matching, one.manner) for one in self.instructions
+        )
 
     @cached_property
     def has_only_steps(self) -> bool:
