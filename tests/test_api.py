@@ -14,10 +14,10 @@ from stressdsl.analysis import statistics
 from stressdsl.result import Result
 
 ROOT = Path(__file__).parents[1]
-FUNCTIONS = """find_languages identify rank typeset write_fits
+FUNCTIONS = """find_languages identify rank search typeset write_fits
     derive diff fit list_tableaux load loads marks open_results rankings_for representability
-    reproduce review simulate tableau typology why why_hard winners write_report"""
-RESULTS = """FoundLanguages Identification PatternRanking Rankings
+    reproduce review score simulate tableau typology why why_hard winners write_report"""
+RESULTS = """BestSubsets FoundLanguages HeldOutScores Identification PatternRanking Rankings
     ChiSquared ComparativeTableau Correlates Derivation Difference Difficulty EdgeStatistics Fit Fits
     LengthFit Marking RankingCounts Replication Representabilities Representability Resampling Results Run
     SerialComparison SerialTableau Tableaux Typology Warnings Winners WordTableau"""
@@ -163,8 +163,12 @@ def every_result():
     ]
     patterns, counts = {one.name: one.forms for one in study.model.patterns}, {"First": 9, "Second": 4}
     sample = statistics.LanguageSample.of(statistics.Language(name, name, ("family",)) for name in "ab")
+    records = "language A { pattern = First }; language B { pattern = Second }"
     return [
         *found,
+        stressdsl.score(stressdsl.loads(STUDY + records, {"observed": "languages(First, Second)"})),
+        stressdsl.search(stressdsl.loads(STUDY, {"observed": "{First: 2, Second: 1}"})),
+        stressdsl.why_hard(study, "First"),
         stressdsl.find_languages("Finnish"),
         statistics.edge_statistics(patterns, counts, seed=1),
         statistics.goodness_of_fit(counts, seed=1),

@@ -8,12 +8,20 @@ from pathlib import Path
 
 import click
 
-from stressdsl import limits
 from stressdsl.api.simulating import Simulation, cluster_at, resized
 from stressdsl.commands.definition import Given, define
-from stressdsl.commands.options import file_argument, jobs_option, json_option, out_option, set_option
+from stressdsl.commands.options import (
+    data_option,
+    file_argument,
+    jobs_option,
+    json_option,
+    out_option,
+    seed_option,
+    set_option,
+    trials_option,
+)
 from stressdsl.commands.output import Output
-from stressdsl.commands.report import full_option, power_option, present_results, show_question
+from stressdsl.commands.report import every_table_option, power_option, present_results, show_question
 from stressdsl.errors import StressError
 from stressdsl.report.progress_bar import progress_bar
 from stressdsl.report.views.simulation.outline import outline_of_study
@@ -21,17 +29,15 @@ from stressdsl.report.views.simulation.outline import outline_of_study
 
 @define("simulate")
 @file_argument
-@click.option(
-    "--seed", type=click.IntRange(0, limits.SEED), help="Fix the random draws, so that a run can be repeated."
-)
-@click.option("--trials", type=click.IntRange(1, limits.LEARNERS), help="How many learners each teacher has.")
-@click.option("--data", type=click.IntRange(0, limits.DATA), help="How many examples each learner hears.")
+@seed_option
+@trials_option
+@data_option
 @jobs_option
 @set_option
 @out_option("Save tables, plots and a report here. A run that was interrupted is resumed.", "FOLDER")
 @click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
 @click.option("--sensitivity", is_flag=True, help="Repeat the study with each assumption changed in turn.")
-@full_option
+@every_table_option
 @power_option
 @json_option
 def command(
@@ -44,7 +50,7 @@ def command(
     out: Path | None,
     cluster: str | None,
     sensitivity: bool,
-    full: bool,
+    everything: bool,
     power: int | None,
 ) -> None:
     """Teach each pattern of FILE to many learners, and predict how frequent it should be.
@@ -64,10 +70,10 @@ def command(
             jobs = jobs or threads or 16
         simulation = Simulation(study, seed, out, sensitivity=sensitivity)
         title = study.description.partition("\n")[0] or study.name
-        show_question(output, title, outline_of_study(simulation.study, simulation.seed), full)
+        show_question(output, title, outline_of_study(simulation.study, simulation.seed), everything)
         if simulation.folder and simulation.folder.is_complete:
             output.note(
                 f"{out} already holds this study's results. They are only redrawn, not simulated again."
             )
         results = simulation.run(jobs, executor, stack.enter_context(progress_bar()))
-    present_results(output, results, out, full, power)
+    present_results(output, results, out, everything, power)

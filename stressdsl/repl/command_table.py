@@ -154,11 +154,32 @@ COMMANDS = {
         "These learners begin at `start`, not at the current weights. The next `simulate` has the same "
         "seed, and shows what changed.",
     ),
+    "score": ReplCommand(
+        "shell",
+        "[OPTIONS]",
+        "How well learners predict a family that they have not seen.",
+        (
+            'language Pintupi { pattern = Pintupi; family = "Pama-Nyungan" }',
+            "language Warao { pattern = Warao }",
+            "study { observed = languages(Pintupi, Warao) }",
+            "score --trials 20 --data 50 --seed 1",
+        ),
+        "It needs `observed` counts that come from `language` records. It takes the options of "
+        "`stressdsl score`: see `score --help`.",
+        options=("--by", "--trials", "--data", "--seed", "--full", "--plot"),
+    ),
     "check": _as_in_shell("Which patterns some weights can represent.", ("check",), "--time-limit"),
     "typology": _as_in_shell(
         "Every language that some ranking, or some weights, give.",
         ("typology", "typology --framework hg"),
-        "--framework --no-ties --full --out",
+        "--framework --no-ties --no-list --family --beside --obeying --violating --full --out --plot",
+        "If the study has `observed` counts, it says how many of those languages are covered.",
+    ),
+    "search": _as_in_shell(
+        "The subsets of the constraints that cover most of the observed languages.",
+        ('search --size 2 --set "observed={ Pintupi: 14, Warao: 5 }"',),
+        "--framework --size --time-limit --full",
+        "The study needs `observed` counts.",
     ),
     "fit": _as_in_shell(
         "The MaxEnt weights that make each pattern most likely.",

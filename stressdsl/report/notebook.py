@@ -21,6 +21,7 @@ from stressdsl.analysis.ranking import PatternRanking, Rankings
 from stressdsl.analysis.representability import Representabilities
 from stressdsl.analysis.serial.tableau import SerialComparison, SerialTableau
 from stressdsl.analysis.statistics import ChiSquared, Correlates, EdgeStatistics, LengthFit, Resampling
+from stressdsl.analysis.subsets.results import BestSubsets
 from stressdsl.analysis.tableau import WordTableau
 from stressdsl.analysis.typology.languages import Typology
 from stressdsl.claims.replication import Replication
@@ -30,6 +31,7 @@ from stressdsl.report.html import Html, fragment, image, render
 from stressdsl.report.terminal import show
 from stressdsl.report.views import explanations, statistics
 from stressdsl.report.views.fitting import fits_view
+from stressdsl.report.views.held_out import held_out_view
 from stressdsl.report.views.identification import identification_view
 from stressdsl.report.views.languages import languages_view
 from stressdsl.report.views.ranking import rankings_view
@@ -40,11 +42,13 @@ from stressdsl.report.views.simulation.difficulty import difficulty_view
 from stressdsl.report.views.simulation.outline import outline_of_results, question_view
 from stressdsl.report.views.simulation.run import run_view
 from stressdsl.report.views.simulation.study import summary_view
+from stressdsl.report.views.subsets import subsets_view
 from stressdsl.report.views.tableaux import tableau_view
 from stressdsl.report.views.typology import typology_view
 from stressdsl.result import Result
 from stressdsl.simulation.difficulty import Difficulty
 from stressdsl.simulation.results import Results, Run
+from stressdsl.simulation.scoring.results import HeldOutScores
 
 if TYPE_CHECKING:
     from stressdsl.report.plots.style import PaperFigure
@@ -71,6 +75,7 @@ _VIEWS: dict[type, Callable[[Any], Iterable[Block]]] = {
     SerialTableau: serial_view,
     SerialComparison: serial_comparison_view,
     Typology: typology_view,
+    BestSubsets: subsets_view,
     Fits: fits_view,
     Fit: lambda fit: fits_view(Fits((({}, {"Fit": fit}),), 0)),
     Representabilities: representability_view,
@@ -81,6 +86,7 @@ _VIEWS: dict[type, Callable[[Any], Iterable[Block]]] = {
     Marking: explanations.marks_view,
     Derivation: explanations.derivation_view,
     Difficulty: difficulty_view,
+    HeldOutScores: held_out_view,
     Difference: explanations.difference_view,
     ComparativeTableau: explanations.comparison_view,
     Replication: replication_view,

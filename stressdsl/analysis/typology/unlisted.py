@@ -9,8 +9,10 @@ from stressdsl.analysis.solver.timer import Timer
 from stressdsl.analysis.typology.scores import PatternVerdicts, note_verdict
 from stressdsl.analysis.typology.targets import Target, TargetKey, languages_by_pattern, leading
 from stressdsl.analysis.typology.theory import Theory
-from stressdsl.analysis.typology.winners import TooLarge
+from stressdsl.analysis.typology.winners import TooLargeToList
 from stressdsl.model import Model
+
+MOST_COUNTED = 60  # constraints. With more, counting rankings would only use up its time
 
 
 def verdicts_one_by_one(
@@ -31,7 +33,7 @@ def verdicts_one_by_one(
     timer.allow(seconds)
     try:
         shares = _shares(theory, targets, gives)
-    except (OutOfTime, TooLarge):
+    except (OutOfTime, TooLargeToList):
         shares = None
     advance(0.5 if targets else 1)
     return PatternVerdicts(gives, shares)
@@ -40,7 +42,7 @@ def verdicts_one_by_one(
 def _shares(
     theory: Theory, targets: Sequence[Target], gives: dict[TargetKey, bool | None]
 ) -> dict[str, float] | None:
-    total = theory.grammar_count
+    total = theory.grammar_count if theory.framework.constraints <= MOST_COUNTED else None
     if not total:
         return None
     shares, patterns = {}, leading(targets)
