@@ -98,15 +98,21 @@ def check_time_limit(seconds: float) -> None:
 
 
 def representability(
-    study: Study, time_limit: float = TIME_LIMIT, *, explain: bool = True, progress: Progress | None = None
+    study: Study,
+    time_limit: float = TIME_LIMIT,
+    *,
+    explain: bool = True,
+    margins: bool = True,
+    progress: Progress | None = None,
 ) -> Representabilities:
     """Whether some weights make each pattern win outright, decided within `time_limit` seconds for each.
 
-    `explain=False` skips margins and conflicts, which take most of the time.
+    `explain=False` skips margins and conflicts, which take most of the time. `margins=False` skips only
+    the margins.
     """
     check_time_limit(time_limit)
     models = study.distinct_runs(lambda run: (run.space, run.patterns, run.learner.fixed_rankings))
-    verdict = partial(verdict_on, time_limit=time_limit, explain=explain)
+    verdict = partial(verdict_on, time_limit=time_limit, explain=explain, margins=margins)
     return Representabilities(for_each_pattern(models, verdict, "Checking patterns", progress))
 
 
@@ -139,7 +145,12 @@ def search_for(
 
 
 def verdict_on(
-    model: Model, pattern: Pattern, time_limit: float = TIME_LIMIT, *, explain: bool = True
+    model: Model,
+    pattern: Pattern,
+    time_limit: float = TIME_LIMIT,
+    *,
+    explain: bool = True,
+    margins: bool = True,
 ) -> Representability:
     """Whether Harmonic Grammar can represent the pattern with the model's constraints."""
     varies = not pattern.is_categorical
@@ -153,7 +164,7 @@ def verdict_on(
         return Representability(None, varies)
     if not isinstance(outcome, Conflict):
         weights = dict(zip(model.constraints, search.weights(outcome).tolist(), strict=True))
-        if explain and isinstance(search, WeightSearch) and search.contested.any():
+        if explain and margins and isinstance(search, WeightSearch) and search.contested.any():
             return Representability(True, varies, weights, separation(search, outcome))
         return Representability(True, varies, weights)
     if not explain:

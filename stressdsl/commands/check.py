@@ -45,6 +45,7 @@ def command(output: Output, given: Given, time_limit: float, everything: bool) -
             found: Result = ranked
             view, extra = rankings_view(ranked, everything), {"representable": answers}
         else:
-            found = weighed = representability(study, time_limit, progress=progress)
+            margins = everything or output.as_json
+            found = weighed = representability(study, time_limit, margins=margins, progress=progress)
             view, extra = representability_view(weighed, everything), {}
     output.present(found, [*view, Paragraph(valid)], full=everything, warnings=warnings.to_json(), **extra)

@@ -99,7 +99,7 @@ def command(
         from stressdsl.report.fits.folder import refuse_if_taken
 
         refuse_if_taken(out, force)
-    output.compile_and_warn(study)
+    output.compile_and_warn(study, everything)
     with progress_bar() as progress:
         fits = fit(study, progress=progress, **settings)
     output.say_how_read(fits.read)

@@ -20,7 +20,7 @@ from stressdsl.report.views.reading import reading_view
 from stressdsl.report.wording import clipped, counted, params_text
 from stressdsl.result import Result, plain
 
-WARNINGS_SHOWN = 2
+WARNINGS_SHOWN, WARNINGS_IN_DETAIL = 2, 4
 
 
 def _reviewed(study: Study) -> Warnings:
@@ -55,9 +55,12 @@ class Output:
                 self._read.append(summary)
                 show(new_console(stderr=True), reading_view(summary) if shown else ())
 
-    def compile_and_warn(self, study: Study) -> Warnings:
+    def compile_and_warn(self, study: Study, everything: bool = True) -> Warnings:
         warnings = _reviewed(study)
-        show_diagnostics(new_console(stderr=True), warnings)
+        shown = list(warnings)[: None if everything else WARNINGS_IN_DETAIL]
+        show_diagnostics(new_console(stderr=True), shown)
+        if len(shown) < len(warnings):
+            self.note(f"--full shows all {len(warnings):,} warnings.")
         return warnings
 
     def warn_before_scoring(self, study: Study, everything: bool) -> None:

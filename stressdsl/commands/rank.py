@@ -46,7 +46,7 @@ def command(
     """
     study = given.study()
     check_picture(out, force)
-    output.compile_and_warn(study)
+    output.compile_and_warn(study, everything)
     with progress_bar() as progress:
         found = rank(study, conditions=everything or None, progress=progress, **settings)
     output.present(found, rankings_view(found, everything))

@@ -60,7 +60,7 @@ def command(
     study = given.study(resized(trials, data))
     if power is not None and not all(run.every_pattern_teaches for run in study.runs):
         raise StressError("--power needs every pattern to be among the teachers")
-    output.compile_and_warn(study)
+    output.compile_and_warn(study, everything)
     with ExitStack() as stack:
         executor: Executor | None = None
         if cluster:

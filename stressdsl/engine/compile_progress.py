@@ -10,7 +10,7 @@ from numba.core.dispatcher import Dispatcher
 
 from stressdsl.progress import Progress, Task
 
-NOTICE = "Compiling the learner for this machine. This happens once, and takes a little while."
+NOTICE = "Compiling the parts of the learner that this needs. That takes a little while, once for each part."
 OWN_SHARE = 0.5  # optimising a kernel takes about this much of the time that its callees took
 
 

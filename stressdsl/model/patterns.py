@@ -15,7 +15,7 @@ from stressdsl.read_summary import ReadSummary
 
 @dataclass(frozen=True)
 class OutsideGen:
-    """A word to which a pattern gives a form that is no candidate; or any word, if it lacks them all."""
+    """A word to which a pattern gives a form that is not a candidate; or any word, if it lacks them all."""
 
     word: str
     why: str

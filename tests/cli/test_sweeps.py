@@ -71,7 +71,7 @@ def test_settings_that_do_nothing_get_a_warning(simulate):
     assert "sweeping `p` changes nothing" in warnings
     assert "`rate`" not in warnings
     assert "runs no chains" in simulate("study { generations = 50 }").stderr
-    assert simulate("study { generations = 2 }; sweep chains in {0, 2}").stderr == ""
+    assert "warning" not in simulate("study { generations = 2 }; sweep chains in {0, 2}").stderr
 
 
 def test_an_impossible_power_is_refused_before_the_work(simulate):

@@ -5,9 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import stressdsl
 from stressdsl.bundled import bundled
+from stressdsl.cli.main import cli
 from stressdsl.estimates import Estimate
 from stressdsl.report.views.simulation.sensitivity import COUNTS, has_fewer_languages, has_less_error
 from stressdsl.simulation.results import Sensitivity
@@ -144,3 +146,13 @@ def test_a_pattern_with_no_count_is_named(study):
 def test_a_prior_that_holds_the_weights_down_is_blamed(study):
     assert shell("fit study.stress --pattern Initial --sigma 0.5").startswith("Almost: every form of Initial")
     assert shell("fit study.stress --pattern Second --sigma 0.5").startswith("No: ")
+
+
+def test_a_flood_of_warnings_waits_for_full(study):
+    twins = "pattern Twin(k in 1..6, copy in 1..2) { primary k from right }\nwords { syllables = 7 }"
+    Path("study.stress").write_text(STUDY + twins)
+    brief, full = (
+        CliRunner().invoke(cli, ["rank", "study.stress", *more]).stderr for more in ([], ["--full"])
+    )
+    assert (brief.count("warning:"), full.count("warning:")) == (4, 6)
+    assert "--full shows all 6 warnings." in brief

@@ -120,7 +120,7 @@ class Patterns:
     def _checked_forms(
         self, recipe: Recipe, name: str
     ) -> tuple[dict[str, Forms], tuple[str, str, str] | None]:
-        """Also returns the first word whose form is no candidate, with that form and the reason."""
+        """Also returns the first word whose form is not a candidate, with that form and the reason."""
         if (tabled := self._plainly_tabled(recipe)) is not None:
             return tabled, None
         forms = dict(zip(self._space.words, forms_of_all(recipe, self._space.inputs), strict=True))

@@ -231,7 +231,7 @@ class WordTables:
         return self._gathered(table, given, self._allowed_tag_values(table, given), self._lengths)
 
     def refuse_misfits(self, value: Value, table: WordTable) -> None:
-        """Reports all the rows whose form is no candidate."""
+        """Reports all the rows whose form is not a candidate."""
         with blaming_name(value):
             table.without(table.forms.map(_misfit_under(self._gen())), skip=False)
 

@@ -54,7 +54,9 @@ def marks_view(marking: Marking, notation: Notation = str) -> Iterator[Block]:
     if satisfied := [name for name, found in marking.marks.items() if not found]:
         yield from notes(f"{notation(marking.parse)} satisfies {', '.join(satisfied)}.")
     if marking.why_no_candidate:
-        yield Paragraph(f"{notation(marking.parse)} is no candidate: {marking.why_no_candidate}.", "warning")
+        yield Paragraph(
+            f"{notation(marking.parse)} is not a candidate: {marking.why_no_candidate}.", "warning"
+        )
 
 
 def _underline(mark: Mark, places: Sequence[int], width: int) -> str:
