@@ -28,6 +28,7 @@ from stressdsl.report.wording import counted, in_table, interval, percent
 from stressdsl.simulation.results import ChainHistory, Prediction, Run
 
 GAPS_SHOWN = 2
+COUNTS_SHOWN = 14  # which leaves room on the screen for the doubts
 NOBODY = "none"  # the teacher of learners who have none
 
 
@@ -62,7 +63,10 @@ def _findings(run: Run) -> Iterator[_Finding]:
 
 
 def _prediction(run: Run, fit: Prediction) -> _Finding:
-    table, meanings = predicted_table(run, fit), [prediction_legend(fit), SQUARED_ERROR]
+    table, meanings = (
+        replace(predicted_table(run, fit), most_rows=COUNTS_SHOWN),
+        [prediction_legend(fit), SQUARED_ERROR],
+    )
     if set(fit.counts) <= set(run.accuracy) and fit.status == "determined":
         rows = [
             [row[0], row[1], row[3], row[5], percent(run.accuracy[name].value), _mistaken_for(run, name)]
@@ -176,7 +180,8 @@ def _learning(run: Run) -> _Finding:
 def _ease(run: Run) -> str:
     if len(run.error) == 1:
         ((name, accuracy),) = run.accuracy.items()
-        return f"Learners of {name} reach an accuracy of {percent(accuracy.value)}."
+        whose = "random teachers" if name == "random" else name
+        return f"Learners of {whose} reach an accuracy of {percent(accuracy.value)}."
     if ends := _ends(run.error):
         return f"{ends[0]} easiest to learn, and {ends[1]} hardest."
     return "The patterns are learned about equally well: chance could explain the differences."

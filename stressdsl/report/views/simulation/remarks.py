@@ -101,9 +101,13 @@ def doubts_of(run: Run, lead: str = "") -> list[Paragraph]:
         found.append(Paragraph(f"{lead}No check raises a doubt about the prediction.", "good"))
     command = "rank" if run.settings.get("grammar") == "stochastic_ot" else "check"
     advice = f"`stressdsl {command}` says more."
+    marked_names = {*run.error, *(fit.counts if fit else ())}  # a pattern that only learners reach has no row
     return [
         *found,
-        *(Paragraph(f"{text} {advice}", "warning", is_legend=True) for text in marks_explained([run])),
+        *(
+            Paragraph(f"{text} {advice}", "warning", is_legend=True)
+            for text in marks_explained([run], marked_names)
+        ),
     ]
 
 
