@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from stressdsl.prosody.word import Word
 from stressdsl.result import Result, Tables, attributes
 
 MATCHES = 10
+NEAR_WORDS, NEAR_SHARE = 10, 0.05  # a near pattern has no more extra mismatches than the greater of these
 LONGEST, LONGEST_WITH_WEIGHT = 9, 5  # syllables in a word to elicit
 
 
@@ -80,12 +82,18 @@ class Identification(Result):
 
 
 def identify(
-    model: Model, catalogue: Catalogue, pattern: str | None = None, *, top: int = MATCHES
+    model: Model,
+    catalogue: Catalogue,
+    pattern: str | None = None,
+    *,
+    top: int = MATCHES,
+    near_only: bool = False,
 ) -> Identification:
     """The `top` library patterns nearest to this one, and any more that tie with the first.
 
     A word is a mismatch if a pattern gives none of its commonest forms. Languages whose secondary stress was
-    not reported are compared on main stress alone.
+    not reported are compared on main stress alone. `near_only` leaves out the patterns that are far behind
+    the first, which take most of the time.
     """
     space = model.space.with_syllables("to compare with the library's patterns")
     if top < 1:
@@ -98,9 +106,11 @@ def identify(
     if not any(given.forms.values()):
         raise StressError(f"`{given.name}` has no forms to compare", given.span, "Check `words`.")
     observed = _observed(given, space)
-    found = _nearest(observed, catalogue, space, top)
+    slack = max(NEAR_WORDS, NEAR_SHARE * len(observed)) if near_only else math.inf
+    found = _nearest(observed, catalogue, space, top, slack)
     # Of those that are equally near, the ones with real languages come first, and the commonest of those.
     found.sort(key=lambda entry: (len(entry[0]), entry[1].main_stress_only, -len(entry[1].languages)))
+    found = [entry for entry in found if len(entry[0]) <= len(found[0][0]) + slack]
     best = [one for failures, one in found if len(failures) == len(found[0][0])]
     tied = len({one.known for one in best})
     has_secondaries = any("2" in form for forms in given.forms.values() for form in forms)
@@ -222,8 +232,11 @@ class _Trial:
         ]
 
 
-def _nearest(observed: _Observed, catalogue: Catalogue, space: StressSpace, top: int) -> _Found:
-    """At least the `top` nearest, with any that tie. The one that is nearest so far is always tried next."""
+def _nearest(observed: _Observed, catalogue: Catalogue, space: StressSpace, top: int, slack: float) -> _Found:
+    """At least the `top` nearest, with any that tie, of those that are within `slack` of the first.
+
+    The one that is nearest so far is always tried next.
+    """
     respelled: dict[Hashable, list[Word]] = {}
     trials = []
     for known in catalogue:
@@ -234,6 +247,8 @@ def _nearest(observed: _Observed, catalogue: Catalogue, space: StressSpace, top:
     finished: list[int] = []
     while waiting and (len(finished) < top or waiting[0][0] <= trials[finished[-1]].mismatches):
         least, number = heappop(waiting)
+        if finished and least > trials[finished[0]].mismatches + slack:
+            break
         if trials[number].go_past(least, observed):
             heappush(waiting, (trials[number].mismatches, number))
         else:

@@ -87,12 +87,15 @@ def typology(
 
 
 @takes_model
-def identify(model: Model, pattern: str | None = None, *, top: int = MATCHES) -> Identification:
+def identify(
+    model: Model, pattern: str | None = None, *, top: int = MATCHES, near_only: bool = False
+) -> Identification:
     """The `top` library patterns nearest to this one, and any more that tie with the first.
 
     A word is a mismatch if a pattern gives none of its commonest forms. Each match has its real languages.
+    `near_only` saves time by leaving out the patterns that are far behind the first.
     """
-    return identification.identify(model, library_patterns(), pattern, top=top)
+    return identification.identify(model, library_patterns(), pattern, top=top, near_only=near_only)
 
 
 @checked

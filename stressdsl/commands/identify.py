@@ -17,10 +17,14 @@ from stressdsl.report.views.identification import identification_view
 @define("identify")
 @file_argument
 @click.option("--pattern", metavar="NAME", help="The pattern to identify, if a .stress file has several.")
-@click.option("--top", type=click.IntRange(1), default=MATCHES, show_default=True, help="How many to show.")
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    help=f"How many patterns to show. Without it, up to {MATCHES} near ones are shown.",
+)
 @set_option
 @json_option
-def command(output: Output, given: Given, pattern: str | None, top: int) -> None:
+def command(output: Output, given: Given, pattern: str | None, top: int | None) -> None:
     """Find the patterns and real languages that are nearest to some forms, and the word to elicit next.
 
     FILE is a table of words with their stress, or a .stress file.
@@ -30,5 +34,5 @@ def command(output: Output, given: Given, pattern: str | None, top: int) -> None
         output.say_how_read(model.read)
     else:
         model = given.model()
-    found = identify(model, pattern, top=top)
-    output.present(found, identification_view(found, top))
+    found = identify(model, pattern, top=top or MATCHES, near_only=not (top or output.as_json))
+    output.present(found, identification_view(found, top or MATCHES))

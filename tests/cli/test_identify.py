@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import stressdsl
 from tests.shell import shell
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
@@ -41,3 +42,15 @@ def test_only_a_language_whose_secondary_stress_was_not_reported_is_compared_on_
 def test_a_word_that_a_language_lacks_is_compared_with_its_rule():
     assert "LatinClassical" in exact_matches("LHH,010 LLLL,0100")
     assert "LatinClassical" not in exact_matches("LHH,001 LLLL,0100")
+
+
+def test_far_patterns_are_left_out_unless_they_are_asked_for():
+    text = "words { syllables = 2..6; heavy = 0.. }; pattern P { primary 2 from right }"
+    Path("p.stress").write_text(text, encoding="utf-8")
+    every = stressdsl.identify("p.stress").matches
+    near = tuple(one for one in every if one.mismatches <= 10)
+    assert stressdsl.identify("p.stress", near_only=True).matches == near != every
+    printed = shell("identify p.stress")
+    assert printed.startswith(f"{sum(not one.mismatches for one in every)} patterns in the library fit every")
+    assert every[-1].pattern not in printed
+    assert every[-1].pattern in shell("identify p.stress --top 10")

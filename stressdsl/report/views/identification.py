@@ -15,6 +15,7 @@ LANGUAGES_SHOWN, PATTERNS_WITH_LANGUAGES_SHOWN = 8, 5
 
 
 def identification_view(found: Identification, most: int | None = None) -> Iterator[Block]:
+    yield Paragraph(_answer(found), "strong")
     shown = found.matches[:most]
     rows = [
         [_label(one), one.library, f"{len(one.languages) or ''}", f"{one.mismatches:,}", _failures(one)]
@@ -40,6 +41,18 @@ def identification_view(found: Identification, most: int | None = None) -> Itera
         yield from notes(
             "No form has a secondary stress. If they are only unmarked, add --set heard=primary."
         )
+
+
+def _answer(found: Identification) -> str:
+    first = found.matches[0]
+    if first.mismatches:
+        return (
+            f"No pattern in the library fits every word. None is nearer than {first.pattern}, which differs "
+            f"in {first.mismatches:,} of {counted(found.word_count, 'word')}."
+        )
+    if found.tied == 1:
+        return f"One pattern in the library fits every word: {first.pattern}."
+    return f"{found.tied:,} patterns in the library fit every word."
 
 
 def _answers(question: Question) -> Iterator[Block]:
