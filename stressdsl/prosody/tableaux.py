@@ -106,7 +106,8 @@ def by_ranking(
             for profile, row in zip(profiles, compared, strict=True) if rows[0].placed(constraint) else ():
                 profile[level] = (placed := row.placed(constraint)) and placed.counts
     best = profiles[-1] if optimum else min(profiles)
-    order = sorted(range(len(rows)), key=profiles.__getitem__)
+    # Of those that the ranking leaves tied, none comes before one that harmonically bounds it.
+    order = sorted(range(len(rows)), key=lambda n: (profiles[n], sum(rows[n].violations)))
     return [replace(rows[n], wins=profiles[n] == best) for n in order]
 
 

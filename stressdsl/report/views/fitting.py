@@ -160,7 +160,7 @@ def _forms(fit: Fit, everything: bool, most: int) -> Iterator[Block]:
             "word": one.word,
             "form": one.form,
             "as in": ", ".join(one.examples),
-            "frequency": f"{one.tokens:,.6g}",
+            "the word's data": f"{one.tokens:,.6g}",
             "observed": f"{one.observed:.3f}",
             "predicted": f"{one.predicted:.3f}",
             "share of misfit": percent(one.share),

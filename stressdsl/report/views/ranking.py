@@ -29,6 +29,8 @@ def rankings_view(found: Rankings, everything: bool = False) -> Iterator[Block]:
     ranked = [one for _, _, one in every if one.rankable]
     if ranked:
         yield from legend("`A >> B` says that A outranks B. Any order within braces gives the pattern.")
+    if any(" or " in str(condition) for one in ranked for condition in one.conditions or ()):
+        yield from legend("`A or B >> C, D` says that A or B, or each of them, outranks both C and D.")
     if any(one.conditions is None for one in ranked):
         yield from notes("See the necessary conditions with --full, or with `rank --pattern NAME`.")
     if any(one.varies for _, _, one in every):
