@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from stressdsl.analysis.statistics.ranks import rank_correlation
 from stressdsl.claims.arrays import IntervalArray, Unavailable, aligned, combined
 from stressdsl.claims.measures import measure
 from stressdsl.errors import StressError
@@ -73,12 +74,9 @@ def best(array: IntervalArray, axis: str) -> IntervalArray:
 @measure("numbers", "term term")
 def correlation(first: IntervalArray, second: IntervalArray) -> IntervalArray:
     """Spearman's, with the interval of Fieller, Hartley & Pearson (1957)."""
-    from scipy.stats import spearmanr
-
     xs, ys = (array.rows[:, 0].round(9) for array in aligned([first, second]))
-    if len(xs) < 4 or not np.ptp(xs) or not np.ptp(ys):
+    if len(xs) < 4 or (rho := rank_correlation(xs.tolist(), ys.tolist())) is None:
         raise Unavailable("a correlation needs four pairs or more, and both sides must vary")
-    rho = float(spearmanr(xs, ys).statistic)
     # A perfect order of a few is no certainty, so the interval starts from one swap short of it.
     nearly = 1 - 12 / (len(xs) ** 3 - len(xs))
     centre = math.atanh(max(-nearly, min(rho, nearly)))

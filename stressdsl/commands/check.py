@@ -16,7 +16,7 @@ from stressdsl.result import Result
 
 
 @define("check")
-@time_limit_option
+@time_limit_option()
 @full_option("Show the margins, and the reason for every answer.")
 @study_options
 def command(output: Output, given: Given, time_limit: float, everything: bool) -> None:

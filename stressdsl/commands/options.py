@@ -46,14 +46,22 @@ captions_option = click.option(
 pattern_option = click.option(
     "--pattern", "patterns", multiple=True, metavar="NAME", help="Take only this pattern. May be repeated."
 )
-time_limit_option = click.option(
-    "--time-limit",
-    type=click.FloatRange(0),
-    default=limits.SEARCH_SECONDS,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long to search for each pattern, before calling it undecided.",
-)
+
+
+def time_limit_option(
+    help: str = "How long to search for each pattern, before calling it undecided.",
+    default: float = limits.SEARCH_SECONDS,
+) -> Callable[[Any], Any]:
+    return click.option(
+        "--time-limit",
+        type=click.FloatRange(0),
+        default=default,
+        show_default=True,
+        metavar="SECONDS",
+        help=help,
+    )
+
+
 seed_option = click.option(
     "--seed", type=click.IntRange(0, limits.SEED), help="Fix the random draws, so that a run can be repeated."
 )

@@ -25,7 +25,7 @@ from stressdsl.report.views.ranking import rankings_view
 
 @define("rank")
 @pattern_option
-@time_limit_option
+@time_limit_option()
 @full_option("Find the necessary conditions of every pattern.")
 @out_option("Draw a Hasse diagram, as .svg, .pdf or .png.")
 @captions_option

@@ -21,6 +21,7 @@ from stressdsl.commands.options import (
     plot_option,
     seed_option,
     set_option,
+    time_limit_option,
     trials_option,
 )
 from stressdsl.commands.output import Output
@@ -40,14 +41,7 @@ from stressdsl.report.views.held_out import held_out_view
 @trials_option
 @data_option
 @jobs_option
-@click.option(
-    "--time-limit",
-    type=click.FloatRange(0),
-    default=SECONDS,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long to count each theory's rankings, before leaving that score out.",
-)
+@time_limit_option("How long to count each theory's rankings, before leaving that score out.", SECONDS)
 @full_option("Also show every run by itself, the predicted counts, and each family's score.")
 @plot_option
 @force_option

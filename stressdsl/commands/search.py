@@ -8,7 +8,7 @@ import click
 
 from stressdsl.api.searching import LARGEST, SECONDS, search
 from stressdsl.commands.definition import Given, define
-from stressdsl.commands.options import accents_option, full_option, study_options
+from stressdsl.commands.options import accents_option, full_option, study_options, time_limit_option
 from stressdsl.commands.output import Output
 from stressdsl.commands.typology import framework_option
 from stressdsl.report.progress_bar import progress_bar
@@ -24,13 +24,8 @@ from stressdsl.report.views.tableaux import notation_for
     metavar="N",
     help=f"Look for subsets of at most N constraints. The default is {LARGEST}.",
 )
-@click.option(
-    "--time-limit",
-    type=click.FloatRange(0),
-    default=SECONDS,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long to search, before giving the best subsets so far and marking them as not exact.",
+@time_limit_option(
+    "How long to search, before giving the best subsets so far and marking them as not exact.", SECONDS
 )
 @full_option("Show every subset, with all that it misses and overgenerates.")
 @accents_option

@@ -66,7 +66,7 @@ framework_option = click.option(
     help="List the languages however long it takes, or only say which patterns are generated. "
     "By default, a study with observed counts does without a list that is too long.",
 )
-@time_limit_option
+@time_limit_option()
 @full_option("Show every language, with the grammars that give it.")
 @out_option("Write the languages to a file, as patterns that another study can use.", "FILE.stress")
 @plot_option

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -75,8 +74,7 @@ def say(console: Console, message: str, style: Style = "") -> None:
 
 def show(console: Console, blocks: Iterable[Block], *, full: bool = False) -> None:
     """`full` shows the details too, and every row of a long table."""
-    is_for_the_user = console.file in (sys.stdout, sys.stderr)  # and not only to be measured
-    if is_for_the_user and is_gathered(blocks):
+    if is_gathered(blocks):
         return
     for block in blocks:
         match block:

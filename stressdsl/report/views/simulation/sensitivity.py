@@ -65,11 +65,14 @@ class _Measure(NamedTuple):
     def extremes(self, run: Sensitivity) -> list[str]:
         """The least and the greatest, unless they do not clearly differ."""
         values = self.of(run)
-        ends = [pick(values, key=lambda name: values[name].value) for pick in (min, max)] if values else []
-        if ends and self.is_less(*(values[name] for name in ends)):
+        if not values:
+            return [NEITHER] * 2
+        ends = [pick(values, key=lambda name: values[name].value) for pick in (min, max)]
+        if self.is_less(values[ends[0]], values[ends[1]]):
             return ends
-        if_exact = [Estimate(value, value, value) for name in ends for value in [values[name].value]]
-        return [UNSURE if ends and self.is_less(*if_exact) else NEITHER] * 2
+        least, most = (values[name].value for name in ends)
+        differ_if_exact = self.is_less(Estimate(least, least, least), Estimate(most, most, most))
+        return [UNSURE if differ_if_exact else NEITHER] * 2
 
 
 ERROR = _Measure("error", "Error", 3, has_less_error, ("easiest", "hardest"), "{} is easier than {}")
